@@ -1,0 +1,155 @@
+// Package wire encodes the numbers and strings that model files are made of.
+package wire
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+)
+
+// ErrDamaged means that the data is not what a Writer wrote.
+var ErrDamaged = errors.New("the model's contents are damaged")
+
+// A Writer appends values to Data.
+type Writer struct {
+	Data []byte
+}
+
+// Int writes a number that is not negative.
+func (w *Writer) Int(n int) { w.Data = binary.AppendUvarint(w.Data, uint64(n)) }
+
+// Float32 writes a finite number.
+func (w *Writer) Float32(x float32) {
+	w.Data = binary.LittleEndian.AppendUint32(w.Data, math.Float32bits(x))
+}
+
+// Float64 writes a finite number.
+func (w *Writer) Float64(x float64) {
+	w.Data = binary.LittleEndian.AppendUint64(w.Data, math.Float64bits(x))
+}
+
+// Text writes a string after its length.
+func (w *Writer) Text(s string) {
+	w.Int(len(s))
+	w.Data = append(w.Data, s...)
+}
+
+// Texts writes a list of strings after its length.
+func (w *Writer) Texts(list []string) {
+	w.Int(len(list))
+	for _, s := range list {
+		w.Text(s)
+	}
+}
+
+// A Reader reads what a Writer wrote. After its first failure it returns
+// zeros, so callers check Err once, before they use a value as an index.
+type Reader struct {
+	data   string
+	at     int
+	failed bool
+}
+
+// NewReader reads data. The strings it returns share data's memory.
+func NewReader(data string) *Reader { return &Reader{data: data} }
+
+// Fail marks the data as damaged.
+func (r *Reader) Fail() { r.at, r.failed = len(r.data), true }
+
+// Err returns ErrDamaged once a read has failed.
+func (r *Reader) Err() error {
+	if r.failed {
+		return ErrDamaged
+	}
+	return nil
+}
+
+// Finish is like Err, and also fails when data is left over.
+func (r *Reader) Finish() error {
+	if r.at < len(r.data) {
+		r.Fail()
+	}
+	return r.Err()
+}
+
+// Int reads a number from 0 to math.MaxInt32.
+func (r *Reader) Int() int {
+	var n uint64
+	for shift := 0; shift < 35 && r.at < len(r.data); shift += 7 {
+		b := r.data[r.at]
+		r.at++
+		n |= uint64(b&0x7f) << shift
+		if b < 0x80 && n <= math.MaxInt32 {
+			return int(n)
+		}
+	}
+	r.Fail()
+	return 0
+}
+
+// Index reads a number below limit.
+func (r *Reader) Index(limit int) int {
+	n := r.Int()
+	if n >= limit {
+		r.Fail()
+		return 0
+	}
+	return n
+}
+
+// Count reads the length of a list whose items take at least itemBytes each.
+// It fails when the data is too short for them, so it is safe to allocate by.
+func (r *Reader) Count(itemBytes int) int {
+	n := r.Int()
+	if int64(n)*int64(itemBytes) > int64(len(r.data)-r.at) {
+		r.Fail()
+		return 0
+	}
+	return n
+}
+
+// Float32 reads a finite number.
+func (r *Reader) Float32() float32 {
+	x := math.Float32frombits(r.word())
+	if x-x != 0 {
+		r.Fail()
+		return 0
+	}
+	return x
+}
+
+// Float64 reads a finite number.
+func (r *Reader) Float64() float64 {
+	x := math.Float64frombits(uint64(r.word()) | uint64(r.word())<<32)
+	if x-x != 0 {
+		r.Fail()
+		return 0
+	}
+	return x
+}
+
+func (r *Reader) word() uint32 {
+	s := r.data[r.at:]
+	if len(s) < 4 {
+		r.Fail()
+		return 0
+	}
+	r.at += 4
+	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
+}
+
+// Text reads a string.
+func (r *Reader) Text() string {
+	n := r.Count(1)
+	r.at += n
+	return r.data[r.at-n : r.at]
+}
+
+// Texts reads a list of strings.
+func (r *Reader) Texts() []string {
+	list := make([]string, r.Count(1))
+	for i := range list {
+		list[i] = r.Text()
+	}
+	return list
+}
