@@ -1,0 +1,186 @@
+// Package lattice decodes label sequences from scores alone, for HMMs and CRFs
+// alike. The score of a path y is
+//
+//	start[y₀] + Σ state[t][yₜ] + Σ transition[yₜ₋₁][yₜ] + end[yₙ₋₁]
+//
+// Scores are natural logarithms, and -Inf forbids. Matrices are flat slices
+// whose rows are padded to the chain's Stride.
+package lattice
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/seqtag/seqtag/internal/vec"
+)
+
+// ErrOverflow means that a score was NaN or +Inf.
+var ErrOverflow = errors.New("a score is too large or not a number")
+
+// An ImpossibleError says that every path is forbidden.
+type ImpossibleError struct {
+	Position int // the first one, from 0, that no path can get past
+}
+
+func (e *ImpossibleError) Error() string {
+	return fmt.Sprintf("no label is possible at position %d", e.Position+1)
+}
+
+// A Chain holds the scores that are the same for every sequence. It is
+// immutable and safe to share.
+type Chain struct {
+	labels, stride int
+	start, end     []float64
+	moves          []float64 // [from][to]
+	arrivals       []float64 // [to][from]
+	factors        factors
+	reversed       []float64 // factors.values as [to][from]
+}
+
+// NewChain makes a chain over at least one label. The move from i to j scores
+// transitions[i*labels+j]. A nil slice means zeros.
+func NewChain(labels int, start, end, transitions []float64) *Chain {
+	c := &Chain{labels: labels, stride: vec.Stride(labels)}
+	c.start, c.end, c.moves = c.pad(start, 1), c.pad(end, 1), c.pad(transitions, labels)
+	c.factors.set(c.moves, c)
+	c.arrivals, c.reversed = c.transpose(c.moves), c.transpose(c.factors.values)
+	return c
+}
+
+// Stride returns the length of a padded row.
+func (c *Chain) Stride() int { return c.stride }
+
+func (c *Chain) pad(values []float64, rows int) []float64 {
+	padded := slices.Repeat([]float64{math.Inf(-1)}, rows*c.stride)
+	for i := range rows {
+		row := c.row(padded, i)
+		clear(row)
+		if values != nil {
+			copy(row, values[i*c.labels:])
+		}
+	}
+	return padded
+}
+
+func (c *Chain) transpose(matrix []float64) []float64 {
+	flipped := slices.Clone(matrix)
+	for i := range c.labels {
+		for j, v := range c.row(matrix, i) {
+			flipped[j*c.stride+i] = v
+		}
+	}
+	return flipped
+}
+
+func (c *Chain) row(matrix []float64, i int) []float64 {
+	return matrix[i*c.stride:][:c.labels:c.labels]
+}
+
+// Edges supplies transition scores that depend on the position.
+type Edges interface {
+	// AddMoves adds to moves[i*stride+j] the further score of label i at t-1
+	// and label j at t.
+	AddMoves(t int, moves []float64)
+}
+
+// A Lattice holds the scores of one sequence and the memory to decode it. The
+// zero value is ready for Reset. It serves one goroutine at a time.
+type Lattice struct {
+	chain *Chain
+	n     int
+	state []float64
+	edges Edges
+
+	delta []float64
+
+	// In logarithms, alpha holds log α and emit holds log β.
+	alpha, emit, scales, marginals []float64
+	inLogs                         bool
+
+	moves, square, column []float64
+	factors               factors
+}
+
+// Reset prepares for a sequence of n positions whose state scores are 0.
+func (l *Lattice) Reset(c *Chain, n int) {
+	l.chain, l.n, l.edges = c, n, nil
+	resize(&l.state, n*c.stride)
+	if c.labels == c.stride || n == 0 {
+		clear(l.state)
+		return
+	}
+	clear(l.state[:c.labels])
+	copy(l.state[c.labels:c.stride], c.start[c.labels:])
+	for done := c.stride; done < len(l.state); done *= 2 {
+		copy(l.state[done:], l.state[:done])
+	}
+}
+
+// State returns the scores of the labels at position t, to read or change.
+func (l *Lattice) State(t int) []float64 { return l.chain.row(l.state, t) }
+
+// States returns all state scores as a matrix. Its padding must stay -Inf.
+func (l *Lattice) States() []float64 { return l.state }
+
+// SetEdges adds transition scores that look at the position. They are asked
+// for when needed, never stored for the whole sequence.
+func (l *Lattice) SetEdges(e Edges) { l.edges = e }
+
+// Allow forbids every other label at position t.
+func (l *Lattice) Allow(t int, labels ...int) {
+	row := l.State(t)
+	for j := range row {
+		if !slices.Contains(labels, j) {
+			row[j] = math.Inf(-1)
+		}
+	}
+}
+
+// movesInto returns the transition scores between t-1 and t.
+func (l *Lattice) movesInto(t int) []float64 {
+	if l.edges == nil {
+		return l.chain.moves
+	}
+	l.moves = append(l.moves[:0], l.chain.moves...)
+	l.edges.AddMoves(t, l.moves)
+	return l.moves
+}
+
+// step returns the padded rows t-1 and t of a matrix.
+func (l *Lattice) step(matrix []float64, t int) []float64 {
+	return matrix[(t-1)*l.chain.stride:][:2*l.chain.stride]
+}
+
+// failure explains a total score that is not finite, given the forward table.
+func (l *Lattice) failure(forward []float64) error {
+	for _, score := range l.state {
+		if math.IsNaN(score) || math.IsInf(score, 1) {
+			return ErrOverflow
+		}
+	}
+	for t := range l.n {
+		best := slices.Max(l.chain.row(forward, t))
+		if math.IsInf(best, -1) {
+			return &ImpossibleError{Position: t}
+		}
+		if !finite(best) {
+			return ErrOverflow
+		}
+	}
+	return &ImpossibleError{Position: l.n - 1}
+}
+
+func finite(x float64) bool { return x-x == 0 }
+
+func resize(buffer *[]float64, n int) []float64 {
+	*buffer = slices.Grow((*buffer)[:0], n)[:n]
+	return *buffer
+}
+
+func add(dst, x []float64) {
+	for j, v := range x[:len(dst)] {
+		dst[j] += v
+	}
+}
