@@ -1,0 +1,70 @@
+package tokenize
+
+import "strings"
+
+// An abbreviation says what the period after a word means.
+type abbreviation uint8
+
+const (
+	notAbbreviation     abbreviation = iota
+	leadingAbbreviation              // Mr., e.g.: more of the sentence must follow
+	freeAbbreviation                 // etc., U.S.: the sentence may end here too
+)
+
+// abbreviationKind classifies a word that is followed by a period, then by rest.
+func abbreviationKind(word, rest string) abbreviation {
+	if word == "" {
+		return notAbbreviation
+	}
+	next := byteAt(rest, skipSpace(rest, 0))
+	capital := isASCIIUpper(word[0])
+	var l lowered
+	switch string(l.of(word)) {
+	case "mr", "mrs", "ms", "messrs", "dr", "drs", "prof", "capt", "lt", "sgt", "cpl", "maj", "adm", "cmdr",
+		"gov", "sen", "mt", "vs", "cf", "viz", "e.g", "i.e", "eg", "p.s", "ps", "attn", "approx", "esp":
+		return leadingAbbreviation
+	case "etc", "inc", "corp", "ltd", "co", "pvt", "bros", "jr", "sr", "esq", "ph.d", "dept", "univ", "assn",
+		"st", "ft", "ave", "blvd", "rd", "hwy", "apt", "ext", "tel", "misc", "incl", "govt", "et", "al",
+		"jan", "feb", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec",
+		"tue", "tues", "thu", "thur", "thurs", "fri", "lb", "oz", "yrs", "sq":
+		return freeAbbreviation
+	// The rest are ordinary words too, so they need a capital or a number.
+	case "gen", "col", "rev", "rep", "reps", "hon", "pres", "mar", "mon", "wed", "sat",
+		"calif", "fla", "va", "conn":
+		return freeIf(capital)
+	case "no", "nos", "vol", "fig", "figs", "sec", "ch", "para", "art", "pp", "p", "c", "ca", "eq", "sun":
+		if isASCIIDigit(next) {
+			return leadingAbbreviation
+		}
+	case "i":
+		return notAbbreviation
+	case "v":
+		return freeAbbreviation
+	}
+	if len(word) == 1 {
+		return freeIf(capital)
+	}
+	return freeIf(dottedLettersEnd(word, 0) == len(word))
+}
+
+func freeIf(abbreviated bool) abbreviation {
+	if abbreviated {
+		return freeAbbreviation
+	}
+	return notAbbreviation
+}
+
+// dottedLettersEnd returns the end of U.S, a.k.a or Ph.D at i, without any final
+// period, or i if there is none.
+func dottedLettersEnd(text string, i int) int {
+	at := i + 1
+	if strings.HasPrefix(text[i:], "Ph.") {
+		at++
+	}
+	end := i
+	for isASCIILetter(text[i]) && byteAt(text, at) == '.' && isASCIILetter(byteAt(text, at+1)) && alnumEnd(text, at+1) == at+2 {
+		at += 2
+		end = at
+	}
+	return end
+}

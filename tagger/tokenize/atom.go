@@ -1,0 +1,126 @@
+package tokenize
+
+import "unicode/utf8"
+
+// An atom is a stretch of text that neither a segmenter nor a dictionary may
+// cut: a Latin word, a number, a URL, an e-mail address, or else one grapheme.
+//
+// atomEnd returns the end of the atom that starts at text[i], which is not
+// white space, and whether the atom must also be a token by itself.
+func atomEnd(text string, i int) (end int, alone bool) {
+	if end := addressEnd(text, i); end > i {
+		return end, true
+	}
+	if end := latinEnd(text, i); end > i {
+		return end, false
+	}
+	end = graphemeEnd(text, i)
+	return end, isEmoji(text[i:end]) || isInvisible(text[i:end])
+}
+
+// latinEnd returns the end of the Latin word, number or mix of the two that
+// starts at i, or i if there is none.
+func latinEnd(text string, i int) int {
+	end := alnumEnd(text, groupedDigitsEnd(text, i))
+	for end > i {
+		start := end + linkLen(text, end)
+		next := alnumEnd(text, start)
+		if next == start {
+			break
+		}
+		end = next
+	}
+	return end
+}
+
+// alnumEnd returns the end of the run of digits and alphabetic letters, with
+// their marks, that starts at i.
+func alnumEnd(text string, i int) int {
+	for i < len(text) {
+		if isASCIIAlnum(text[i]) && byteAt(text, i+1) < utf8.RuneSelf {
+			i++
+			continue
+		}
+		r, _ := runeAt(text, i)
+		if !isDigit(r) && !isAlphabetic(r) {
+			break
+		}
+		end := graphemeEnd(text, i)
+		if isEmoji(text[i:end]) {
+			break
+		}
+		i = end
+	}
+	return i
+}
+
+// linkLen returns the size of the character at i if it links what is on either
+// side: a decimal point, a soft hyphen, or the apostrophe of O'Neill and don't.
+// That of a clitic does not, so a dictionary finds "New York" in "New York's".
+func linkLen(text string, i int) int {
+	r, size := runeAt(text, i)
+	before, _ := utf8.DecodeLastRuneInString(text[:i])
+	after, _ := runeAt(text, i+size)
+	switch r {
+	case '.', '．':
+		if isDigit(before) && isDigit(after) {
+			return size
+		}
+	case '\'', '’':
+		if isAlphabetic(before) && isAlphabetic(after) && cliticEnd(text, i) == i {
+			return size
+		}
+	case '\u00AD':
+		return size
+	}
+	return 0
+}
+
+// groupedDigitsEnd returns the end of a number such as 4,300 at i, or i. Groups
+// of any other length make a list, and so does the full-width comma, which is
+// the comma of Chinese prose, unless the digits are full-width too.
+func groupedDigitsEnd(text string, i int) int {
+	at, n := digitsEnd(text, i)
+	if n == 0 || n > 3 {
+		return i
+	}
+	wide := at-i > n
+	end := i
+	for {
+		r, size := runeAt(text, at)
+		if r != ',' && (r != '，' || !wide) {
+			return end
+		}
+		if at, n = digitsEnd(text, at+size); n != 3 {
+			return end
+		}
+		end = at
+	}
+}
+
+// digitsEnd returns the end of the run of digits at i, and their number.
+func digitsEnd(text string, i int) (end, count int) {
+	for {
+		r, size := runeAt(text, i)
+		if !isDigit(r) || graphemeEnd(text, i) != i+size {
+			return i, count
+		}
+		i += size
+		count++
+	}
+}
+
+// cliticEnd returns the end of the 's, 'm, 'd, 'll, 're or 've at i, or i.
+func cliticEnd(text string, i int) int {
+	start := i + apostropheLen(text, i)
+	if start == i {
+		return i
+	}
+	end := alnumEnd(text, start)
+	var l lowered
+	switch string(l.of(text[start:end])) {
+	case "s", "m", "d", "ll", "re", "ve":
+		return end
+	}
+	return i
+}

@@ -1,0 +1,133 @@
+package tokenize
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// maxWordLen, in bytes, bounds the work of matching at each place in a text.
+const maxWordLen = 512
+
+// An Entry is a word of a user dictionary.
+type Entry struct {
+	Word      string // any characters, spaces too, up to 512 bytes
+	Label     string // the word's tag, or "" to leave it to the model
+	Frequency int    // 0 if none was given; a Dictionary ignores it
+	File      string // where the entry was read, if it was
+	Line      int
+}
+
+// A Dictionary is a set of words that must stay whole. It is immutable, and so
+// safe to share. A nil Dictionary is empty.
+type Dictionary struct {
+	// prefixes maps each word to 1 + its index in labels, and each other prefix
+	// of a word to 0, so that a search stops as soon as it cannot succeed.
+	prefixes map[string]int32
+	labels   []string
+}
+
+// NewDictionary returns a dictionary of the entries, less any white space around
+// their words. If a word is repeated, the last label given to it holds.
+func NewDictionary(entries ...Entry) (*Dictionary, error) {
+	d := &Dictionary{prefixes: make(map[string]int32, len(entries)*3/2), labels: []string{""}}
+	labelIDs := map[string]int32{"": 1}
+	for i, e := range entries {
+		word := strings.TrimSpace(e.Word)
+		if err := checkWord(word); err != nil {
+			if e.File != "" {
+				return nil, fmt.Errorf("%s:%d: %w", e.File, e.Line, err)
+			}
+			return nil, fmt.Errorf("dictionary entry %d: %w", i+1, err)
+		}
+		if labelIDs[e.Label] == 0 {
+			d.labels = append(d.labels, e.Label)
+			labelIDs[e.Label] = int32(len(d.labels))
+		}
+		if e.Label != "" || d.prefixes[word] == 0 {
+			d.add(word, labelIDs[e.Label])
+		}
+	}
+	return d, nil
+}
+
+func checkWord(word string) error {
+	switch {
+	case word == "":
+		return errors.New("the word is empty; give it some text or remove the entry")
+	case len(word) > maxWordLen:
+		return fmt.Errorf("the word is %d bytes long and the limit is %d; give one word in each entry", len(word), maxWordLen)
+	case !utf8.ValidString(word):
+		return fmt.Errorf("the word %q is not UTF-8; decode it first", word)
+	}
+	return nil
+}
+
+func (d *Dictionary) add(word string, labelID int32) {
+	d.prefixes[word] = labelID
+	for {
+		_, size := utf8.DecodeLastRuneInString(word)
+		word = word[:len(word)-size]
+		if _, known := d.prefixes[word]; known || word == "" {
+			return
+		}
+		d.prefixes[word] = 0
+	}
+}
+
+// AppendMatches appends the dictionary's words in text to dst, in order, each
+// with its entry's label. Where words overlap, the leftmost wins, and of those
+// the longest. A match is exact in case, width and spacing, and neither begins
+// nor ends inside a grapheme, a Latin word, a number, a URL or an e-mail address.
+//
+// If covered is not nil, a candidate text[start:end] for which it returns true
+// is passed over, as if the dictionary lacked it.
+func (d *Dictionary) AppendMatches(dst []Token, text string, covered func(start, end int) bool) []Token {
+	if d == nil || len(d.prefixes) == 0 {
+		return dst
+	}
+	for i := 0; i < len(text); {
+		if match, ok := d.longestAt(text, i, covered); ok {
+			dst = append(dst, match)
+			i = match.End
+		} else {
+			i = nextAtom(text, i)
+		}
+	}
+	return dst
+}
+
+func (d *Dictionary) longestAt(text string, start int, covered func(start, end int) bool) (match Token, ok bool) {
+	boundary := start
+	for end := start; end < len(text); {
+		_, size := runeAt(text, end)
+		end += size
+		labelID, known := d.prefixes[text[start:end]]
+		if !known {
+			break
+		}
+		if labelID == 0 {
+			continue
+		}
+		for boundary < end {
+			boundary = nextAtom(text, boundary)
+		}
+		if boundary == end && (covered == nil || !covered(start, end)) {
+			match, ok = Token{Text: text[start:end], Label: d.labels[labelID-1], Start: start, End: end}, true
+		}
+	}
+	return match, ok
+}
+
+// nextAtom returns the end of the atom or the white space at i.
+func nextAtom(text string, i int) int {
+	if isChineseAt(text, i) && isChineseAt(text, i+3) {
+		return i + 3
+	}
+	if end := skipSpace(text, i); end > i {
+		return end
+	}
+	end, _ := atomEnd(text, i)
+	return end
+}

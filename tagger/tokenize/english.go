@@ -1,0 +1,205 @@
+package tokenize
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// English splits text in the manner of the Universal Dependencies English Web
+// Treebank: "don't" is do + n't, "Lee's" is Lee + 's, and "well-known" is three
+// tokens, while "Mr.", "e-mail", "4,300", "10:30", ":-)" and URLs are one each.
+type English struct{}
+
+// AppendTokens implements [Tokenizer].
+func (English) AppendTokens(dst []Token, text string) []Token {
+	for i := 0; i < len(text); {
+		if text[i] == ' ' {
+			i++
+			continue
+		}
+		// Most tokens are plain letters before a space.
+		end := skip(text, i, isASCIILetter)
+		if end > i && byteAt(text, end) == ' ' {
+			dst = appendWord(dst, text, i, end)
+		} else if end = skipSpace(text, i); end == i {
+			var isWord bool
+			if end, isWord = englishTokenEnd(text, i); isWord {
+				dst = appendWord(dst, text, i, end)
+			} else {
+				dst = append(dst, tokenAt(text, i, end))
+			}
+		}
+		i = end
+	}
+	return dst
+}
+
+// englishTokenEnd returns the end of the token at i, and whether it is a word,
+// which may yet be a contraction of several.
+func englishTokenEnd(text string, i int) (end int, isWord bool) {
+	if end := addressEnd(text, i); end > i {
+		return end, false
+	}
+	if end := fileNameEnd(text, i); end > i {
+		return withMarks(text, end), false
+	}
+	if end := numericEnd(text, i); end > i {
+		return withMarks(text, end), false
+	}
+	if end := wordEnd(text, i); end > i {
+		return withMarks(text, end), true
+	}
+	if end := foreignEnd(text, i); end > i {
+		return end, false
+	}
+	return withMarks(text, punctuationEnd(text, i)), false
+}
+
+// wordEnd returns the end of the word at i, or i if there is none.
+func wordEnd(text string, i int) int {
+	end := dottedLettersEnd(text, i)
+	if end == i {
+		if end = latinEnd(text, i); end == i {
+			return i
+		}
+		for part := i; ; {
+			start := end + wordLinkLen(text, part, end)
+			next := latinEnd(text, start)
+			if start == end || next == start {
+				break
+			}
+			part, end = start, next
+		}
+	}
+	word := text[i:end]
+	switch byteAt(text, end) {
+	case '.':
+		if keepsPeriod(word, text[end+1:]) {
+			return end + 1
+		}
+	case '/':
+		if word == "w" && atSpace(text, end+1) {
+			return end + 1
+		}
+	case '$':
+		if len(word) <= 2 && isASCIIUpper(word[0]) && isASCIIUpper(word[len(word)-1]) {
+			return end + 1 // US$, HK$
+		}
+	case '+', '#':
+		return end + languageSuffixLen(word, text[end:])
+	}
+	return end
+}
+
+// wordLinkLen returns the size of the punctuation at end if it ties the letters
+// text[start:end] to those after it, or else 0.
+func wordLinkLen(text string, start, end int) int {
+	part := text[start:end]
+	switch byteAt(text, end) {
+	case '_':
+		return 1
+	case '-':
+		if isPrefix(part) {
+			return 1
+		}
+	case '&': // AT&T, p&l
+		if n := alnumEnd(text, end+1) - (end + 1); len(part) <= 3 && n <= 2 {
+			return 1
+		}
+	case '/': // b/c, w/out
+		if after := text[end+1 : alnumEnd(text, end+1)]; len(part) == 1 && len(after) == 1 || part == "w" && after == "out" {
+			return 1
+		}
+	case '*': // a masked letter
+		if len(part) <= 2 && isASCIILower(byteAt(text, end+1)) {
+			return 1
+		}
+	}
+	return 0
+}
+
+// isPrefix knows the prefixes that are no words by themselves, and so keep
+// their hyphen.
+func isPrefix(part string) bool {
+	var l lowered
+	switch string(l.of(part)) {
+	case "e", "x", "anti", "arch", "bi", "bio", "co", "counter", "cross", "cyber", "de", "eco", "ex", "extra",
+		"hyper", "inter", "intra", "macro", "mega", "micro", "mid", "mini", "mis", "multi", "neo", "non",
+		"over", "pan", "para", "post", "pre", "pro", "pseudo", "psycho", "quasi", "re", "semi", "socio",
+		"sub", "super", "trans", "tri", "ultra", "un", "uni", "vice":
+		return true
+	}
+	return false
+}
+
+// languageSuffixLen finds the symbols of C++, C# and F# at the start of rest.
+func languageSuffixLen(word, rest string) int {
+	switch {
+	case len(word) == 1 && strings.HasPrefix(rest, "++"):
+		return 2
+	case (word == "C" || word == "F") && rest[0] == '#':
+		return 1
+	}
+	return 0
+}
+
+// keepsPeriod reports whether the period between word and rest is part of the
+// word. At the end of a line it is the full stop, even after an abbreviation.
+func keepsPeriod(word, rest string) bool {
+	if abbreviationKind(word, rest) == notAbbreviation || strings.HasPrefix(rest, "..") {
+		return false
+	}
+	for _, r := range rest {
+		if isLineBreak(r) {
+			break
+		}
+		if !unicode.IsSpace(r) && !isCloser(r) {
+			return true
+		}
+	}
+	return false
+}
+
+// maxFileNameLen bounds the look-ahead for an extension from each word.
+const maxFileNameLen = 64
+
+// fileNameEnd returns the end of a name such as report-v2.pdf at i, or i.
+func fileNameEnd(text string, i int) int {
+	end := i
+	at := skip(text, i, isASCIIAlnum)
+	for at > i && at-i < maxFileNameLen && isOneOf(byteAt(text, at), "._-") && isASCIIAlnum(byteAt(text, at+1)) {
+		next := skip(text, at+1, isASCIIAlnum)
+		if text[at] == '.' && isFileExtension(text[at+1:next]) {
+			end = next
+		}
+		at = next
+	}
+	return end
+}
+
+func isFileExtension(s string) bool {
+	var l lowered
+	switch string(l.of(s)) {
+	case "doc", "docx", "xls", "xlsx", "ppt", "pptx", "pdf", "rtf", "txt", "md", "csv", "tsv", "json", "xml",
+		"yaml", "yml", "toml", "ini", "htm", "html", "css", "js", "ts", "php", "asp", "py", "rs", "cpp", "java",
+		"sh", "sql", "jpg", "jpeg", "png", "gif", "svg", "bmp", "mp3", "mp4", "wav", "avi", "mov",
+		"zip", "tar", "gz", "rar", "exe", "dll", "dat", "vcf":
+		return true
+	case "go", "log": // in "Stop.Go on" these are words
+		return isASCIILower(s[0])
+	}
+	return false
+}
+
+// foreignEnd returns the end of a run of letters from scripts that use no
+// spaces. English text quotes such a run as one word or name.
+func foreignEnd(text string, i int) int {
+	for byteAt(text, i) >= utf8.RuneSelf {
+		if r, _ := runeAt(text, i); !unicode.IsLetter(r) && !isHan(r) || isAlphabetic(r) {
+			break
+		}
+		i = graphemeEnd(text, i)
+	}
+	return i
+}

@@ -1,0 +1,79 @@
+package tokenize
+
+import "strings"
+
+// The evidence that IsChinese weighs. Chinese text borrows English names and
+// terms freely, but not the words that hold an English sentence together.
+const (
+	hanWeight          = 2 // a Han character or a Chinese punctuation mark
+	latinWordWeight    = 1
+	functionWordWeight = 5
+	decisiveLead       = 40
+)
+
+// IsChinese reports whether a line suits a Chinese model better than an English
+// one. Chinese with Latin names in it is Chinese; English that quotes a Chinese
+// word is not. It reads only as far as it needs to be sure.
+func IsChinese(text string) bool {
+	var lead, latinWords, functionWords, hanRuns int
+	var hasChineseGrammar, inHan bool
+	for i := 0; i < len(text) && lead < decisiveLead; {
+		r, size := runeAt(text, i)
+		end, han := i+size, isHan(r)
+		switch {
+		case han:
+			lead += hanWeight
+			if !inHan {
+				hanRuns++
+			}
+			hasChineseGrammar = hasChineseGrammar || latinWords == 0 || strings.ContainsRune("的了是我你他这這很在不吗嗎", r)
+		case isChineseClauseMark(r):
+			lead += hanWeight
+			hasChineseGrammar = true
+		case isASCIILetter(text[i]):
+			if lead <= -decisiveLead && hanRuns == 0 {
+				return false
+			}
+			if end = addressEnd(text, i); end > i {
+				break
+			}
+			end = skip(text, i, isASCIIAlnum)
+			// In mid-line a capital marks a title, as in 我爱听The Sound Of Silence.
+			if (latinWords+hanRuns == 0 || isASCIILower(text[i])) && isFunctionWord(text[i:end]) {
+				lead -= functionWordWeight
+				functionWords++
+			} else {
+				lead -= latinWordWeight
+			}
+			latinWords++
+		}
+		i, inHan = end, han
+	}
+	if hanRuns == 1 && functionWords > 0 && !hasChineseGrammar && lead < decisiveLead {
+		return false // one quoted name, however long
+	}
+	return lead > 0
+}
+
+func isChineseClauseMark(r rune) bool {
+	switch r {
+	case '，', '。', '、', '！', '？', '；', '：':
+		return true
+	}
+	return false
+}
+
+// isFunctionWord knows the pronouns, determiners, auxiliaries, prepositions and
+// conjunctions that mark English prose and open many of its sentences.
+func isFunctionWord(word string) bool {
+	var l lowered
+	switch string(l.of(word)) {
+	case "i", "you", "he", "she", "it", "we", "they", "my", "your", "his", "her", "its", "our", "their",
+		"a", "an", "the", "this", "that", "these", "those", "there", "what", "who", "how", "why", "when", "which",
+		"is", "are", "was", "were", "do", "does", "did", "has", "have", "had", "would", "could", "not",
+		"of", "to", "in", "on", "at", "for", "with", "from", "by", "as",
+		"and", "but", "or", "if", "so", "then", "however", "please":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,134 @@
+package tokenize
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	// maxSentenceLen bounds the lattice that unpunctuated text can ask for.
+	maxSentenceLen = 4096
+	// quoteLookBack is how many bytes are searched for a quote that is still open.
+	quoteLookBack = 1024
+)
+
+// SentenceLen returns how many of the tokens make the first sentence, in Chinese
+// or English: at least 1 if there are any, and at most 4096. Closing quotes and
+// brackets stay with their sentence, and a line break ends one.
+//
+// The tokens may come from any tokenizer, and their offsets refer to text. To
+// go on, call it again with the same text and the remaining tokens.
+func SentenceLen(text string, tokens []Token) int {
+	tokens = tokens[:min(len(tokens), maxSentenceLen)]
+	stop := -1 // the end of the latest stop, while only closers have followed it
+	for n := 1; n < len(tokens); n++ {
+		last, next := &tokens[n-1], &tokens[n]
+		if last.End < next.Start && strings.ContainsFunc(text[last.End:next.Start], isLineBreak) {
+			return n
+		}
+		rest := strings.TrimRightFunc(last.Text, isCloser)
+		if r, _ := utf8.DecodeLastRuneInString(rest); isStop(r) {
+			stop = last.Start + len(rest)
+		} else if rest != "" && !isSmiley(last.Text) {
+			stop = -1
+		}
+		if stop >= 0 && !trails(text, last, next) {
+			if endsSentence(text, tokens[0].Start, stop, last.End, next.Start) {
+				return n
+			}
+			stop = -1
+		}
+	}
+	return len(tokens)
+}
+
+func isStop(r rune) bool {
+	switch r {
+	case '.', '!', '?', '…', '。', '！', '？', '｡':
+		return true
+	}
+	return false
+}
+
+func isCloser(r rune) bool {
+	switch r {
+	case '"', '\'', ')', ']', '}', '”', '’', '»', '）', '］', '｝', '」', '』', '】', '》', '〉', '〕', '〗', '＂':
+		return true
+	}
+	return false
+}
+
+func isSmiley(token string) bool {
+	return token != "" && (emoticonEnd(token, 0) == len(token) || isEmoji(token))
+}
+
+// trails reports whether next, coming after a stop, is still part of the ending.
+func trails(text string, last, next *Token) bool {
+	r, size := runeAt(next.Text, 0)
+	touches := last.End == next.Start
+	if r != '"' && r != '\'' && r != '＂' {
+		return isCloser(r) || isStop(r) && (touches || size == len(next.Text)) || isSmiley(next.Text)
+	}
+	// A straight quote shows its direction by the spaces around it. Chinese has
+	// none, so there it closes if an odd number came before it on the line.
+	if atSpace(text, next.End) || !touches || text[last.End-1] < utf8.RuneSelf {
+		return touches || atSpace(text, next.End) && size == len(next.Text)
+	}
+	before := text[max(0, next.Start-quoteLookBack):next.Start]
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	return strings.Count(before, next.Text[:size])%2 == 1
+}
+
+// endsSentence decides on a sentence that begins at start, has a stop ending at
+// stop and closers up to end, and would be followed by the text at next.
+func endsSentence(text string, start, stop, end, next int) bool {
+	mark, size := utf8.DecodeLastRuneInString(text[:stop])
+	before, _ := utf8.DecodeLastRuneInString(text[:stop-size])
+	after, _ := runeAt(text, next)
+	switch {
+	case strings.ContainsRune(",;，、；", after) || strings.HasSuffix(text[stop:end], "》"):
+		return false // the stop was part of a quotation or a title
+	case mark == '…' || mark == '.' && before == '.':
+		return end < next && unicode.IsUpper(after) && !startsWithPronounI(text[next:])
+	case mark >= utf8.RuneSelf:
+		return end == stop || after != '的'
+	case isHan(before) || isHan(after) && mark != '.':
+		return mark != '.' || isHan(after) || end < next
+	case end == next:
+		return false
+	case unicode.IsLower(after) && strings.ContainsFunc(text[stop:end], isCloser):
+		return false // "Really?" she asked.
+	case mark != '.':
+		return true
+	}
+	return periodEndsSentence(text, start, stop-1, next)
+}
+
+func startsWithPronounI(text string) bool {
+	return text[0] == 'I' && !isASCIILetter(byteAt(text, 1))
+}
+
+// periodEndsSentence tells a full stop from the period of an abbreviation or of
+// a list number.
+func periodEndsSentence(text string, start, period, next int) bool {
+	wordStart := period
+	for wordStart > start && (isASCIIAlnum(text[wordStart-1]) || text[wordStart-1] == '.') {
+		wordStart--
+	}
+	word := text[wordStart:period]
+	if wordStart == start && word != "" && len(word) <= 2 && skip(word, 0, isASCIIDigit) == len(word) {
+		return false
+	}
+	if apostropheLen(text, max(wordStart-1, 0)) > 0 || strings.HasSuffix(text[:wordStart], "’") {
+		return true // the S of IT'S is no initial
+	}
+	switch abbreviationKind(word, text[period+1:]) {
+	case notAbbreviation:
+		return true
+	case leadingAbbreviation:
+		return false
+	}
+	following := text[next:skip(text, next, isASCIILetter)]
+	return isASCIIUpper(text[next]) && isFunctionWord(following) && byteAt(text, next+len(following)) != '.'
+}

@@ -1,0 +1,58 @@
+// Package tokenize splits raw text into tokens and sentences by rule, and keeps
+// the words of a user dictionary whole.
+//
+// Every tokenizer here takes any string, valid UTF-8 or not, in linear time.
+// Tokens come in order, only Unicode white space lies between them, and none
+// ends inside a grapheme (an extended grapheme cluster of UAX #29). White space
+// and invalid bytes are never part of a larger grapheme, so a combining mark
+// that follows a space stands alone.
+package tokenize
+
+// A Token is a piece of a text. Start and End are byte offsets, and
+// text[Start:End] == Text.
+type Token struct {
+	Text  string `json:"text"`
+	Label string `json:"label,omitempty"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+}
+
+// A Tokenizer splits text into tokens. It is safe for concurrent use.
+type Tokenizer interface {
+	// AppendTokens appends the tokens of text to dst, in order, and returns the
+	// extended slice.
+	AppendTokens(dst []Token, text string) []Token
+}
+
+// Characters makes a token of each grapheme that is not white space.
+type Characters struct{}
+
+// AppendTokens implements [Tokenizer].
+func (Characters) AppendTokens(dst []Token, text string) []Token {
+	for start := skipSpace(text, 0); start < len(text); {
+		end := graphemeEnd(text, start)
+		dst = append(dst, tokenAt(text, start, end))
+		start = skipSpace(text, end)
+	}
+	return dst
+}
+
+// Fields splits text at white space only.
+type Fields struct{}
+
+// AppendTokens implements [Tokenizer].
+func (Fields) AppendTokens(dst []Token, text string) []Token {
+	for start := skipSpace(text, 0); start < len(text); {
+		end := start + 1
+		for !atSpace(text, end) {
+			end++
+		}
+		dst = append(dst, tokenAt(text, start, end))
+		start = skipSpace(text, end)
+	}
+	return dst
+}
+
+func tokenAt(text string, start, end int) Token {
+	return Token{Text: text[start:end], Start: start, End: end}
+}
