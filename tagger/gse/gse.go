@@ -1,0 +1,110 @@
+// Package gse splits Chinese text as github.com/go-ego/gse does, for people whose
+// index is already cut by it. The caller supplies the words, so gse's own
+// embedded dictionaries stay out of the program.
+package gse
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/go-ego/gse"
+
+	"github.com/seqtag/seqtag/tagger/tokenize"
+)
+
+// minFrequency is the least that gse accepts: it drops rarer words in silence.
+const minFrequency = 2
+
+// A Tokenizer makes the cuts of gse's Cut without its HMM: the most probable path
+// through a word list. Unlike Cut it keeps letter case, drops white space and
+// never cuts inside a grapheme. It is safe for concurrent use.
+type Tokenizer struct {
+	segmenter gse.Segmenter
+	units     sync.Pool
+}
+
+// New returns a tokenizer over the given words and their frequencies. A frequency
+// below 2 counts as 2. Words that hold white space or control characters are left
+// out, since those always end a token; [tokenize.Dictionary.Over] can add them.
+func New(words iter.Seq2[string, int]) (*Tokenizer, error) {
+	var list strings.Builder
+	if words != nil {
+		for word, frequency := range words {
+			if !utf8.ValidString(word) {
+				return nil, fmt.Errorf("gse: the word %q is not UTF-8; decode it first", word)
+			}
+			if word != "" && !strings.ContainsFunc(word, endsToken) {
+				fmt.Fprintf(&list, "%s %d\n", word, max(frequency, minFrequency))
+			}
+		}
+	}
+	if list.Len() == 0 {
+		return nil, errors.New("gse: no words to split by; pass a word list such as the built-in Chinese lexicon")
+	}
+	// Loading the HMM writes to globals, which would race with other tokenizers.
+	t := &Tokenizer{segmenter: gse.Segmenter{NotLoadHMM: true, SkipLog: true}}
+	t.units.New = func() any { return new([]tokenize.Unit) }
+	if err := t.segmenter.LoadDictStr(list.String()); err != nil {
+		return nil, fmt.Errorf("gse: loading the words: %w", err)
+	}
+	return t, nil
+}
+
+func endsToken(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+
+// IsWord reports whether word is in the tokenizer's list. With it, a user
+// dictionary does not split a longer word of that list.
+func (t *Tokenizer) IsWord(word string) bool {
+	if strings.ContainsFunc(word, endsToken) {
+		return false
+	}
+	// Find succeeds for a mere prefix too, but then with no frequency.
+	frequency, _, _ := t.segmenter.Find(strings.ToLower(word))
+	return frequency > 0
+}
+
+// AppendTokens implements [tokenize.Tokenizer]. gse itself allocates as it cuts.
+func (t *Tokenizer) AppendTokens(dst []tokenize.Token, text string) []tokenize.Token {
+	scratch := t.units.Get().(*[]tokenize.Unit)
+	*scratch = tokenize.AppendUnits((*scratch)[:0], text)
+	// Splitting at certain cuts first keeps NUL, which ends a key in gse's trie,
+	// away from it.
+	for units := *scratch; len(units) > 0; {
+		n := 1
+		for n < len(units) && units[n].Bond != tokenize.Cut {
+			n++
+		}
+		dst = t.appendRun(dst, text, units[:n])
+		units = units[n:]
+	}
+	t.units.Put(scratch)
+	return dst
+}
+
+// appendRun cuts adjacent units wherever one of gse's segments ends with a unit.
+// Segment is the one call of gse that gives true byte offsets.
+func (t *Tokenizer) appendRun(dst []tokenize.Token, text string, units []tokenize.Unit) []tokenize.Token {
+	offset, limit := units[0].Start, units[len(units)-1].End
+	start := offset
+	if len(units) > 1 {
+		for _, segment := range t.segmenter.Segment([]byte(text[offset:limit])) {
+			end := offset + segment.End()
+			if end >= limit {
+				break
+			}
+			for units[0].End < end {
+				units = units[1:]
+			}
+			if units[0].End == end {
+				dst = append(dst, tokenize.Token{Text: text[start:end], Start: start, End: end})
+				start = end
+			}
+		}
+	}
+	return append(dst, tokenize.Token{Text: text[start:limit], Start: start, End: limit})
+}
