@@ -1,0 +1,169 @@
+// Package textio turns bytes into lines of valid UTF-8, for every reader in the
+// project.
+package textio
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// MaxLine is the length of the longest line that is read, in bytes of UTF-8.
+const MaxLine = 64 << 20
+
+const chunkSize = 64 << 10
+
+// Lines reads text a line at a time. A line ends at LF, after any number of CRs,
+// or at the end of the input.
+//
+// Lines are cut from strings of some 64 KiB, so reading one allocates nothing.
+// Clone a word that is to be kept long after its neighbours.
+type Lines struct {
+	name    string
+	raw     *bufio.Reader
+	decoder *decoder
+	decoded io.Reader
+
+	partial []byte // the start of a line whose end has not arrived
+	ready   string // whole, valid lines that Scan has yet to return
+	stop    func() // sets err for whatever follows ready, unless that is more text
+
+	text   string
+	number int
+	err    error
+}
+
+// NewLines reads r in the named encoding, UTF-8 if that is empty. A byte order
+// mark overrides the encoding. The name stands for r in errors.
+func NewLines(r io.Reader, name, encoding string) (*Lines, error) {
+	d, err := newDecoder(encoding)
+	if err != nil {
+		return nil, err
+	}
+	raw := bufio.NewReaderSize(r, chunkSize)
+	return &Lines{name: name, raw: raw, decoder: d, decoded: d.reader(raw)}, nil
+}
+
+// Scan moves to the next line, and returns false at the end of the input or on
+// an error. It never waits for input beyond the end of that line.
+func (l *Lines) Scan() bool {
+	if l.Peek(1) == "" {
+		l.text = ""
+		l.stop()
+		return false
+	}
+	line := l.ready
+	if end := strings.IndexByte(line, '\n'); end >= 0 {
+		line, l.ready = line[:end], line[end+1:]
+	} else {
+		l.ready = ""
+	}
+	for line != "" && line[len(line)-1] == '\r' {
+		line = line[:len(line)-1]
+	}
+	l.text = line
+	l.number++
+	return true
+}
+
+// Text returns the current line without its ending.
+func (l *Lines) Text() string { return l.text }
+
+// Number returns the current line's number, counted from 1.
+func (l *Lines) Number() int { return l.number }
+
+// Err returns the error that stopped Scan, or nil at the end of the input.
+func (l *Lines) Err() error { return l.err }
+
+// Errorf returns an error that starts with the name and the current line's number.
+func (l *Lines) Errorf(format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %w", l.name, l.number, fmt.Errorf(format, args...))
+}
+
+// Peek returns the whole lines that have arrived and have not been scanned, with
+// their endings. It waits until they fill size bytes or the input stops, so
+// Peek(0) never waits.
+func (l *Lines) Peek(size int) string {
+	for len(l.ready) < size && l.stop == nil {
+		l.fill()
+	}
+	return l.ready
+}
+
+// fill reads once, and then for as long as that cannot block.
+func (l *Lines) fill() {
+	const wholeCharacter = 8 // bytes enough for a decoder to give something
+	old := len(l.partial)
+	var err error
+	for more := true; more; more = err == nil && l.raw.Buffered() >= wholeCharacter {
+		l.partial = slices.Grow(l.partial, chunkSize)
+		var n int
+		n, err = l.decoded.Read(l.partial[len(l.partial):cap(l.partial)])
+		l.partial = l.partial[:len(l.partial)+n]
+		if len(l.partial)-old >= chunkSize {
+			break
+		}
+	}
+
+	firstLine, end := len(l.partial), 0
+	if i := bytes.IndexByte(l.partial[old:], '\n'); i >= 0 {
+		firstLine, end = old+i, bytes.LastIndexByte(l.partial, '\n')+1
+	}
+	switch {
+	case firstLine > MaxLine:
+		l.failNextLine(fmt.Sprintf("the line is longer than %d MiB; break it into shorter lines", MaxLine>>20))
+		return
+	case err == io.EOF:
+		end, l.stop = len(l.partial), func() {}
+	case err != nil:
+		l.stop = func() { l.err = fmt.Errorf("reading %s: %w", l.name, err) }
+	}
+	if end == 0 {
+		return
+	}
+
+	chunk := string(l.partial[:end])
+	l.partial = l.partial[:copy(l.partial, l.partial[end:])]
+	if !l.decoder.valid(chunk) {
+		chunk = l.validLines(chunk)
+		l.failNextLine(l.decoder.complaint())
+	}
+	l.ready += chunk
+}
+
+// validLines returns the lines of chunk that come before the first invalid one.
+func (l *Lines) validLines(chunk string) string {
+	end := 0
+	for line := range strings.Lines(chunk) {
+		if !l.decoder.valid(line) {
+			break
+		}
+		end += len(line)
+	}
+	return chunk[:end]
+}
+
+func (l *Lines) failNextLine(message string) {
+	l.stop = func() { l.err = fmt.Errorf("%s:%d: %s", l.name, l.number+1, message) }
+}
+
+// ReadAll returns all of r as valid UTF-8 in which every line ends with LF. The
+// arguments are those of NewLines.
+func ReadAll(r io.Reader, name, encoding string) (string, error) {
+	lines, err := NewLines(r, name, encoding)
+	if err != nil {
+		return "", err
+	}
+	var all strings.Builder
+	for lines.Scan() {
+		all.WriteString(lines.Text())
+		all.WriteByte('\n')
+	}
+	if err := lines.Err(); err != nil {
+		return "", err
+	}
+	return all.String(), nil
+}
