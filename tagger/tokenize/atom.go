@@ -66,7 +66,7 @@ func linkLen(text string, i int) int {
 		if isDigit(before) && isDigit(after) {
 			return size
 		}
-	case '\'', '’':
+	case '\'', '’', '´':
 		if isAlphabetic(before) && isAlphabetic(after) && cliticEnd(text, i) == i {
 			return size
 		}

@@ -42,7 +42,7 @@ func englishTokenEnd(text string, i int) (end int, isWord bool) {
 		return end, false
 	}
 	if end := fileNameEnd(text, i); end > i {
-		return withMarks(text, end), false
+		return alnumEnd(text, withMarks(text, end)), false
 	}
 	if end := numericEnd(text, i); end > i {
 		return withMarks(text, end), false
@@ -136,7 +136,7 @@ func isPrefix(part string) bool {
 // languageSuffixLen finds the symbols of C++, C# and F# at the start of rest.
 func languageSuffixLen(word, rest string) int {
 	switch {
-	case len(word) == 1 && strings.HasPrefix(rest, "++"):
+	case strings.EqualFold(word, "c") && strings.HasPrefix(rest, "++"):
 		return 2
 	case (word == "C" || word == "F") && rest[0] == '#':
 		return 1
@@ -164,14 +164,20 @@ func keepsPeriod(word, rest string) bool {
 // maxFileNameLen bounds the look-ahead for an extension from each word.
 const maxFileNameLen = 64
 
-// fileNameEnd returns the end of a name such as report-v2.pdf at i, or i.
+// fileNameEnd returns the end of a name such as report-v2.pdf at i, or of one
+// with three dotted parts such as java.util.regex, or i if there is none.
 func fileNameEnd(text string, i int) int {
-	end := i
+	end, dottedWords := i, 0
 	at := skip(text, i, isASCIIAlnum)
 	for at > i && at-i < maxFileNameLen && isOneOf(byteAt(text, at), "._-") && isASCIIAlnum(byteAt(text, at+1)) {
 		next := skip(text, at+1, isASCIIAlnum)
-		if text[at] == '.' && isFileExtension(text[at+1:next]) {
-			end = next
+		if part := text[at+1 : next]; text[at] == '.' {
+			if len(part) > 1 && isASCIILower(part[0]) {
+				dottedWords++
+			}
+			if dottedWords >= 2 || isFileExtension(part) {
+				end = next
+			}
 		}
 		at = next
 	}

@@ -16,7 +16,7 @@ func appendWord(dst []Token, text string, start, end int) []Token {
 // contracts, or 0 if it is one word. The text after it is rest.
 func contractionStemLen(word, rest string) int {
 	if word[len(word)-1]|0x20 == 't' {
-		for _, apostrophe := range [...]string{"'", "’"} {
+		for _, apostrophe := range [...]string{"'", "’", "´"} {
 			stem, ok := strings.CutSuffix(word[:len(word)-1], apostrophe)
 			if n := len(stem) - 1; ok && n > 0 && stem[n]|0x20 == 'n' && isASCIILetter(stem[n-1]) {
 				return n

@@ -8,21 +8,33 @@ func numericEnd(text string, i int) int {
 	if text[i] == '.' && afterSpace(text, i) && isASCIIDigit(byteAt(text, i+1)) {
 		return skip(text, i+1, isASCIIDigit)
 	}
+	if text[i] == '+' && afterSpace(text, i) && isASCIIDigit(byteAt(text, i+1)) {
+		return numberEnd(text, i+1) // a country code or a sign
+	}
 	if !isASCIIDigit(text[i]) || alnumEnd(text, i) == i {
 		return i
 	}
-	if end := digitPatternEnd(text, i); end > i {
+	end := numberEnd(text, i)
+	if strings.ContainsAny(text[i:end], ":/-") {
 		return end
-	}
-	end := max(skip(text, i, isASCIIDigit), groupedDigitsEnd(text, i))
-	for isOneOf(byteAt(text, end), ".:") && isASCIIDigit(byteAt(text, end+1)) {
-		end = skip(text, end+1, isASCIIDigit)
 	}
 	if clitic := cliticEnd(text, end); clitic > end && text[clitic-1] == 's' && text[end-1] == '0' {
 		return clitic // the 80's
 	}
 	if suffix := text[end:alnumEnd(text, end)]; suffix != "" && !isUnit(suffix) || byteAt(text, end) == '_' {
 		return i
+	}
+	return end
+}
+
+// numberEnd returns the end of the ASCII digits at i and the marks between them.
+func numberEnd(text string, i int) int {
+	if end := digitPatternEnd(text, i); end > i {
+		return end
+	}
+	end := max(skip(text, i, isASCIIDigit), groupedDigitsEnd(text, i))
+	for isOneOf(byteAt(text, end), ".:") && isASCIIDigit(byteAt(text, end+1)) {
+		end = skip(text, end+1, isASCIIDigit)
 	}
 	return end
 }
@@ -61,10 +73,8 @@ func isUnit(suffix string) bool {
 	case "am", "pm", "k", "m", "b", "bn", "mm", "cm", "km", "in", "ft", "mi", "mg", "kg", "lb", "lbs", "oz",
 		"ml", "kb", "mb", "gb", "tb", "hz", "khz", "mhz", "ghz", "mph", "kw", "ms", "sec", "min", "hr", "hrs", "yr", "yrs":
 		return true
-	case "a", "p": // 5p.m.
-		return isASCIILower(suffix[0])
-	case "g", "h", "x", "t", "c", "f", "l":
-		return isASCIILower(suffix[0]) // 5G and 2H are names
+	case "a", "p", "g", "h", "x", "t", "c", "f", "l":
+		return isASCIILower(suffix[0]) // 5p.m. and 200g, but 5G is a name
 	}
 	// A word that lacks its space, unlike the rest of a code or a hash.
 	return len(suffix) >= 3 && skip(suffix, 0, isASCIILower) == len(suffix) && !strings.HasPrefix(suffix, "th")

@@ -20,6 +20,9 @@ func punctuationEnd(text string, i int) int {
 	}
 	switch c := text[i]; c {
 	case '.', '!', '?':
+		if word := alnumEnd(text, end); c == '.' && afterSpace(text, i) && isFileExtension(text[end:word]) {
+			return word
+		}
 		return skip(text, i, func(c byte) bool { return isOneOf(c, ".!?") })
 	case '-', '=':
 		end = skip(text, i, func(c byte) bool { return c == '-' || c == '=' })
@@ -41,9 +44,14 @@ func punctuationEnd(text string, i int) int {
 			return end + 1 // a typewriter's double quote
 		}
 	default:
-		if mark := text[i:end]; mark == "…" || mark == "—" {
+		switch mark := text[i:end]; mark {
+		case "…", "—":
 			for strings.HasPrefix(text[end:], mark) {
 				end = graphemeEnd(text, end)
+			}
+		case "‘", "’":
+			if strings.HasPrefix(text[end:], "’") {
+				return graphemeEnd(text, end) // the same, curled by a word processor
 			}
 		}
 	}

@@ -1,11 +1,9 @@
 package tokenize
 
-import "strings"
-
 // The evidence that IsChinese weighs. Chinese text borrows English names and
 // terms freely, but not the words that hold an English sentence together.
 const (
-	hanWeight          = 2 // a Han character or a Chinese punctuation mark
+	hanWeight          = 2 // a Han character or clause mark; twice for a function word
 	latinWordWeight    = 1
 	functionWordWeight = 5
 	decisiveLead       = 40
@@ -26,7 +24,11 @@ func IsChinese(text string) bool {
 			if !inHan {
 				hanRuns++
 			}
-			hasChineseGrammar = hasChineseGrammar || latinWords == 0 || strings.ContainsRune("的了是我你他这這很在不吗嗎", r)
+			if isChineseFunctionWord(r) {
+				lead += hanWeight
+				hasChineseGrammar = true
+			}
+			hasChineseGrammar = hasChineseGrammar || latinWords == 0
 		case isChineseClauseMark(r):
 			lead += hanWeight
 			hasChineseGrammar = true
@@ -53,6 +55,14 @@ func IsChinese(text string) bool {
 		return false // one quoted name, however long
 	}
 	return lead > 0
+}
+
+func isChineseFunctionWord(r rune) bool {
+	switch r {
+	case '的', '了', '是', '在', '不', '很', '这', '這', '吗', '嗎':
+		return true
+	}
+	return false
 }
 
 func isChineseClauseMark(r rune) bool {

@@ -30,7 +30,7 @@ func SentenceLen(text string, tokens []Token) int {
 		rest := strings.TrimRightFunc(last.Text, isCloser)
 		if r, _ := utf8.DecodeLastRuneInString(rest); isStop(r) {
 			stop = last.Start + len(rest)
-		} else if rest != "" && !isSmiley(last.Text) {
+		} else if stop >= 0 && rest != "" && !isSmiley(last.Text) {
 			stop = -1
 		}
 		if stop >= 0 && !trails(text, last, next) {
@@ -90,11 +90,13 @@ func endsSentence(text string, start, stop, end, next int) bool {
 	case strings.ContainsRune(",;，、；", after) || strings.HasSuffix(text[stop:end], "》"):
 		return false // the stop was part of a quotation or a title
 	case mark == '…' || mark == '.' && before == '.':
-		return end < next && unicode.IsUpper(after) && !startsWithPronounI(text[next:])
+		return end < next && unicode.IsUpper(after)
 	case mark >= utf8.RuneSelf:
 		return end == stop || after != '的'
-	case isHan(before) || isHan(after) && mark != '.':
+	case isHan(before):
 		return mark != '.' || isHan(after) || end < next
+	case isHan(after) && (mark != '.' || !isDigit(before) && !isAlphabetic(before)):
+		return true
 	case end == next:
 		return false
 	case unicode.IsLower(after) && strings.ContainsFunc(text[stop:end], isCloser):
@@ -105,10 +107,6 @@ func endsSentence(text string, start, stop, end, next int) bool {
 	return periodEndsSentence(text, start, stop-1, next)
 }
 
-func startsWithPronounI(text string) bool {
-	return text[0] == 'I' && !isASCIILetter(byteAt(text, 1))
-}
-
 // periodEndsSentence tells a full stop from the period of an abbreviation or of
 // a list number.
 func periodEndsSentence(text string, start, period, next int) bool {
@@ -117,11 +115,11 @@ func periodEndsSentence(text string, start, period, next int) bool {
 		wordStart--
 	}
 	word := text[wordStart:period]
-	if wordStart == start && word != "" && len(word) <= 2 && skip(word, 0, isASCIIDigit) == len(word) {
+	if digits := skip(word, 0, isASCIIDigit); wordStart == start && digits == len(word) && (digits == 1 || digits == 2) {
 		return false
 	}
-	if apostropheLen(text, max(wordStart-1, 0)) > 0 || strings.HasSuffix(text[:wordStart], "’") {
-		return true // the S of IT'S is no initial
+	if before, _ := utf8.DecodeLastRuneInString(text[start:wordStart]); before == '\'' || before == '’' || isAlphabetic(before) {
+		return true // only the tail of a word, such as IT'S
 	}
 	switch abbreviationKind(word, text[period+1:]) {
 	case notAbbreviation:

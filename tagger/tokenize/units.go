@@ -1,5 +1,7 @@
 package tokenize
 
+import "unicode/utf8"
+
 // A Bond says whether a word may begin at a [Unit].
 type Bond uint8
 
@@ -25,12 +27,17 @@ type Unit struct {
 func AppendUnits(dst []Unit, text string) []Unit {
 	bond := Cut
 	for i := 0; i < len(text); {
-		// The last character of a run takes the general path, as a mark may follow it.
 		if isChineseAt(text, i) {
-			for ; isChineseAt(text, i+3); i += 3 {
+			for ; isChineseAt(text, i); i += 3 {
 				dst = append(dst, Unit{i, i + 3, bond})
 				bond = Free
 			}
+			// Only the last character of the run can have marks after it.
+			if byteAt(text, i) >= utf8.RuneSelf {
+				last := &dst[len(dst)-1]
+				dst, i, bond = appendAtom(dst[:len(dst)-1], text, last.Start, last.Bond)
+			}
+			continue
 		}
 		dst, i, bond = appendAtom(dst, text, i, bond)
 	}

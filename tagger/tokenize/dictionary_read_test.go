@@ -1,0 +1,126 @@
+package tokenize
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// readEntries returns each entry as word|frequency|label, and the warnings.
+func readEntries(t *testing.T, file string, o DictionaryOptions) (entries, warnings []string) {
+	t.Helper()
+	o.Warn = func(message string) { warnings = append(warnings, message) }
+	read, err := ReadEntries(strings.NewReader(file), "words.txt", o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, e := range read {
+		entries = append(entries, fmt.Sprintf("%s|%d|%s", e.Word, e.Frequency, e.Label))
+	}
+	return entries, warnings
+}
+
+func isTestLabel(tag string) bool { return tag == "NOUN" || tag == "BRAND" }
+
+func TestEntryForms(t *testing.T) {
+	for _, c := range []struct{ line, want, warning string }{
+		{"*ST青禾", "*ST青禾|0|", ""},
+		{"# 话题", "# 话题|0|", ""},
+		{"2008", "2008|0|", ""},
+		{"长沙 1", "长沙|1|", ""},
+		{"长沙\u30003  NOUN", "长沙|3|NOUN", ""},
+		{"青禾 BRAND", "青禾|0|BRAND", ""},
+		{"New York", "New York|0|", ""},
+		{"vitamin c", "vitamin c|0|", ""},
+		{"Nova Pad 3\t", "Nova Pad 3|0|", ""},
+		{"Nova Pad 3\tBRAND", "Nova Pad 3|0|BRAND", ""},
+		{"Nova Pad 3\t5\tBRAND", "Nova Pad 3|5|BRAND", ""},
+		{"Nova Pad 3", "Nova Pad|3|", `words.txt:1: read the word as "Nova Pad" and "3"`},
+		{"Nova Pad BRAND", "Nova Pad|0|BRAND", "put a tab after the word"},
+		{"云计算 5 nz", "云计算|5|", `words.txt:1: the model has no tag "nz"`},
+		{"云计算 n", "云计算|0|", `no tag "n"`},
+		{"云计算 PROPN", "云计算|0|", `no tag "PROPN"`},
+	} {
+		entries, warnings := readEntries(t, c.line, DictionaryOptions{IsLabel: isTestLabel})
+		if !slices.Equal(entries, []string{c.want}) {
+			t.Errorf("%q: got %q, want %q", c.line, entries, c.want)
+		}
+		if got := strings.Join(warnings, "\n"); !strings.Contains(got, c.warning) || c.warning == "" && got != "" {
+			t.Errorf("%q: warned %q, want %q", c.line, got, c.warning)
+		}
+	}
+}
+
+func TestWarningsDoNotFlood(t *testing.T) {
+	_, warnings := readEntries(t, strings.Repeat("Nova Pad 3 nz\n", 100), DictionaryOptions{IsLabel: isTestLabel})
+	if len(warnings) != 12 || !strings.Contains(warnings[11], "90 more lines") {
+		t.Errorf("got %q, want one for the tag, ten for lines and a count of the rest", warnings)
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const plain = "长沙 3 ns\nNova Pad 3\t\n茶\n"
+	encode := func(e encoding.Encoding) string {
+		s, err := e.NewEncoder().String(plain)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return s
+	}
+	want := []string{"长沙|3|ns", "Nova Pad 3|0|", "茶|0|"}
+	for _, c := range []struct{ kind, file, encoding string }{
+		{"plain", plain, ""},
+		{"byte order mark", "\uFEFF" + plain, ""},
+		{"CRLF", strings.ReplaceAll(plain, "\n", "\r\n"), ""},
+		{"blanks", "\n 长沙  3  ns \n \t\n\n\tNova Pad 3 \t \n茶\u3000", ""},
+		{"spreadsheet", "长沙\t3\tns\nNova Pad 3\t\t\n茶\t\t\n", ""},
+		{"UTF-16", encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)), ""},
+		{"GBK", encode(simplifiedchinese.GBK), "gbk"},
+	} {
+		if got, warnings := readEntries(t, c.file, DictionaryOptions{Encoding: c.encoding}); !slices.Equal(got, want) || warnings != nil {
+			t.Errorf("%s: got %q with warnings %q", c.kind, got, warnings)
+		}
+	}
+}
+
+func TestBadLinesAreErrors(t *testing.T) {
+	for line, want := range map[string]string{
+		"\xb3\xa4\xc9\xb3":       "encoding",
+		"长沙\tns\t3":              "frequency and then a tag",
+		"长沙\t3\tns\tcity":        "remove any other fields",
+		"长沙 3\r茶 5":              "carriage return",
+		strings.Repeat("山", 171): "the limit is 512",
+	} {
+		_, err := ReadDictionary(strings.NewReader("茶\n"+line), "words.txt", DictionaryOptions{})
+		if err == nil || !strings.HasPrefix(err.Error(), "words.txt:2: ") || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.20q: got %v, want words.txt:2 and %q", line, err, want)
+		}
+	}
+}
+
+func FuzzReadEntries(f *testing.F) {
+	f.Add("\uFEFF长沙 1\r\nNova Pad 3\t\n云计算 5 nz\n\n*ST青禾\t2\tNOUN\n1 2 3")
+	f.Fuzz(func(t *testing.T, file string) {
+		entries, err := ReadEntries(strings.NewReader(file), "words.txt", DictionaryOptions{IsLabel: isTestLabel})
+		if err != nil {
+			if !strings.Contains(err.Error(), "words.txt") {
+				t.Fatalf("%v does not name the file", err)
+			}
+			return
+		}
+		d, err := NewDictionary(entries...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, e := range entries {
+			if got := d.AppendMatches(nil, e.Word, nil); len(got) != 1 || got[0].Text != e.Word {
+				t.Fatalf("%+q does not match itself: %v", e.Word, got)
+			}
+		}
+	})
+}

@@ -1,0 +1,91 @@
+package tokenize
+
+import (
+	"math/rand/v2"
+	"strings"
+	"sync"
+	"testing"
+)
+
+func TestAppendMatches(t *testing.T) {
+	for _, c := range []struct{ kind, words, text, want string }{
+		{"spaces and symbols", "Nova Pad 3|*ST青禾|安娜·贝尔", "安娜·贝尔用Nova Pad 3查*ST青禾", "安娜·贝尔|Nova Pad 3|*ST青禾"},
+		{"a longer word fails", "茶|茶和点心", "他买了茶和牛奶", "茶"},
+		{"longest", "茶|茶和点心", "茶和点心和茶", "茶和点心|茶"},
+		{"leftmost", "南京市|市长江大桥", "南京市长江大桥", "南京市"},
+		{"white space parts words", "两成专家", "两成 专家 两成\t专家 两成\u3000专家", ""},
+		{"Latin words", "cat|can|Nova Pad 3|Nova", "concat cats can't Cat Nova Pad 30", "Nova"},
+		{"possessives", "New York", "New York's", "New York"},
+		{"numbers", "17|5|300", "17.5和4,300", ""},
+		{"addresses", "example|org|li", "https://example.org/li li@example.org", ""},
+		{"graphemes", "👨|👧|e|葛", family + " e\u0301 葛\U000E0100", ""},
+	} {
+		d := dictionaryOf(t, strings.Split(c.words, "|")...)
+		if got := joined(d.AppendMatches(nil, c.text, nil)); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.kind, got, c.want)
+		}
+	}
+}
+
+func TestCoveredCandidateGivesWay(t *testing.T) {
+	const text = "绿茶叶"
+	got := dictionaryOf(t, "绿茶", "茶叶").AppendMatches(nil, text, func(start, end int) bool { return text[start:end] == "绿茶" })
+	if joined(got) != "茶叶" {
+		t.Errorf("got %q, want 茶叶", joined(got))
+	}
+}
+
+// A segmenter forces a cut at each edge of a match, so no edge may be Joined.
+func TestMatchesRespectBonds(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	d := dictionaryOf(t, "a", "s", "1", "300", ".", ",", "'", "com", "山", "山 a", "/")
+	for range 10_000 {
+		text := randomText(r)
+		units := AppendUnits(nil, text)
+		for _, m := range d.AppendMatches(nil, text, nil) {
+			for _, u := range units {
+				if u.Bond == Joined && (u.Start == m.Start || u.Start == m.End) {
+					t.Fatalf("%+q: the match %q has a joined edge", text, m.Text)
+				}
+			}
+		}
+	}
+}
+
+func TestOver(t *testing.T) {
+	d, err := NewDictionary(
+		Entry{Word: "Nova Pad 3", Label: "NOUN"}, Entry{Word: "Nova Pad 3", Label: "PROPN"}, Entry{Word: " Nova Pad 3 "},
+		Entry{Word: "well-known"}, Entry{Word: "门口等"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const text = "Mr. Nova Pad 3's well-known 在门口等人"
+	var wg sync.WaitGroup
+	for tokenizer, want := range map[Tokenizer]string{
+		d.Over(English{}):                    "Mr.|Nova Pad 3/PROPN|'s|well-known|在|门口等|人",
+		d.Over(Fields{}):                     "Mr.|Nova Pad 3/PROPN|'s|well-known|在|门口等|人",
+		dictionaryOf(t, "人").Over(English{}): "Mr.|Nova|Pad|3|'s|well|-|known|在门口等|人",
+		(*Dictionary)(nil).Over(English{}):   "Mr.|Nova|Pad|3|'s|well|-|known|在门口等人",
+	} {
+		for range 4 {
+			wg.Go(func() {
+				if got := joined(tokenizer.AppendTokens([]Token{{Text: "kept"}}, text)); got != "kept|"+want {
+					t.Errorf("got %s, want kept|%s", got, want)
+				}
+			})
+		}
+	}
+	wg.Wait()
+}
+
+func TestNewDictionaryRefusesBadWords(t *testing.T) {
+	for want, e := range map[string]Entry{
+		"dictionary entry 1: the word is empty": {Word: " "},
+		"not UTF-8":                             {Word: "\xff"},
+		"words.txt:7: the word is 513 bytes":    {Word: strings.Repeat("a", 513), File: "words.txt", Line: 7},
+	} {
+		if _, err := NewDictionary(e); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

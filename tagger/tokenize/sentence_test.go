@@ -1,0 +1,53 @@
+package tokenize
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestSentenceLen(t *testing.T) {
+	// A bar marks the start of a sentence, and is not part of the text.
+	for _, want := range []string{
+		"",
+		"他来了。|你呢？！|走吧",
+		"他说：“走吧。”|我们就走了。",
+		`他说："走吧。|快点。"|我们走了。|"好。"`,
+		"“你好！”，他读了《谁在敲门？》这本书……然后睡了。",
+		"增长17.5%.|真的吗?|见https://example.org/a?b=1。",
+		"到站了！🚉|我们下车",
+		"通知\n\n\n|明早   八点开会",
+		"It rains. |we stay in! |Why? |(Nobody knows.) |Fine.",
+		`She said "Go." |"Really?" he asked.`,
+		"Mr. J. Lee met Dr. Wu at 5 p.m. on Jan. 3, e.g. The Day.",
+		"He left the U.S. |The U.S. Army stayed.",
+		"1. Mix 2.5 cups. |2. Bake.",
+		"Well... maybe... |Then again. :) |Bye",
+		"IT'S LEE'S. |Go.",
+	} {
+		text := strings.ReplaceAll(want, "|", "")
+		for _, tokenizer := range []Tokenizer{English{}, Characters{}} {
+			if _, byCharacter := tokenizer.(Characters); byCharacter && strings.Contains(text, ":)") {
+				continue // an emoticon is recognised only as a token
+			}
+			got, done := "", 0
+			for tokens := tokenizer.AppendTokens(nil, text); len(tokens) > 0; {
+				if tokens = tokens[SentenceLen(text, tokens):]; len(tokens) > 0 {
+					got, done = got+text[done:tokens[0].Start]+"|", tokens[0].Start
+				}
+			}
+			if got += text[done:]; got != want {
+				t.Errorf("%T:\n got %s\nwant %s", tokenizer, got, want)
+			}
+		}
+	}
+}
+
+func TestSentenceLenLimits(t *testing.T) {
+	text := strings.Repeat("山水", 3000)
+	if n := SentenceLen(text, Characters{}.AppendTokens(nil, text)); n != 4096 {
+		t.Errorf("got %d tokens of unpunctuated text, want 4096", n)
+	}
+	if n := SentenceLen("", nil); n != 0 {
+		t.Errorf("got %d of no tokens", n)
+	}
+}

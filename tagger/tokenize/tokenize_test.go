@@ -1,0 +1,207 @@
+package tokenize
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/clipperhouse/uax29/v2/graphemes"
+)
+
+const family = "👨\u200D👩\u200D👧"
+
+// randomText strings together pieces that the rules treat specially.
+func randomText(r *rand.Rand) string {
+	pieces := []string{
+		"山", "水", "茶", "茶叶", "𠮷", "。", "，", "“", "”", "…", "—", "》", "あ", "한", "\u1100", "\u1161", "ก", "क्", "ष",
+		"a", "I", "s", "t", "n't", "Mr", "its", "cannot", "é", "Ａ", "１", "．", "1", "300", "pm", "www", "com", "doc",
+		"http://", "mailto:", "@", ".", ".", ",", "'", "’", "\"", "-", "_", "/", ":", "(", ")", "!", "?", "+", "#", "&", "=", "<", "$", "*",
+		" ", " ", "\t", "\n", "\r\n", "\u00A0", "\u3000", "\u200B", "\uFEFF", "\u00AD", "\x00",
+		"\u0301", "\u200D", "\uFE0F", "\u20E3", "\u0600", "\u0D4E", "\u302A", "🚉", family, "🏽", "🇨", "🇳", "©",
+		"\xff", "\xe4", "\xe4\xb8", "\x80", "\xf0\x9f", "\uFFFD",
+	}
+	var b strings.Builder
+	for range r.IntN(12) {
+		b.WriteString(pieces[r.IntN(len(pieces))])
+	}
+	return b.String()
+}
+
+// referenceGraphemes applies UAX #29 between white space and invalid bytes.
+func referenceGraphemes(text string) []Token {
+	var tokens []Token
+	start := 0
+	flush := func(end int) {
+		for g := graphemes.FromString(text[start:end]); g.Next(); {
+			tokens = append(tokens, tokenAt(text, start+g.Start(), start+g.End()))
+		}
+	}
+	for i := range text {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if invalid := r == utf8.RuneError && size == 1; invalid || unicode.IsSpace(r) {
+			flush(i)
+			if invalid {
+				tokens = append(tokens, tokenAt(text, i, i+1))
+			}
+			start = i + size
+		}
+	}
+	flush(len(text))
+	return tokens
+}
+
+func joined(tokens []Token) string {
+	var texts []string
+	for _, t := range tokens {
+		if t.Label != "" {
+			t.Text += "/" + t.Label
+		}
+		texts = append(texts, t.Text)
+	}
+	return strings.Join(texts, "|")
+}
+
+func dictionaryOf(t testing.TB, words ...string) *Dictionary {
+	t.Helper()
+	var entries []Entry
+	for _, w := range words {
+		entries = append(entries, Entry{Word: w})
+	}
+	d, err := NewDictionary(entries...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
+
+func allTokenizers(t testing.TB) map[string]Tokenizer {
+	d := dictionaryOf(t, "茶", "山水", "水 a", "a", "1", ". ,", "👨", "🇳", "\u0301", "'s", "@")
+	return map[string]Tokenizer{
+		"English": English{}, "Characters": Characters{}, "Fields": Fields{},
+		"dictionary over English":    d.Over(English{}),
+		"dictionary over Fields":     d.Over(Fields{}),
+		"dictionary over dictionary": dictionaryOf(t, "水", "茶山").Over(d.Over(Characters{})),
+	}
+}
+
+// checkTiling requires tokens in order, with only white space between them.
+func checkTiling(t *testing.T, name, text string, tokens []Token) {
+	t.Helper()
+	done := 0
+	for _, token := range tokens {
+		if token.Start < done || token.End <= token.Start || token.Text != text[token.Start:token.End] ||
+			strings.TrimSpace(text[done:token.Start]) != "" || strings.TrimSpace(token.Text) != token.Text {
+			t.Fatalf("%s on %+.80q: bad token %+.80q at %d", name, text, token.Text, token.Start)
+		}
+		done = token.End
+	}
+	if strings.TrimSpace(text[done:]) != "" {
+		t.Fatalf("%s on %+.80q: lost the text from %d", name, text, done)
+	}
+}
+
+func checkSentences(t *testing.T, text string, tokens []Token) {
+	t.Helper()
+	for len(tokens) > 0 {
+		n := SentenceLen(text, tokens)
+		if n < 1 || n > min(len(tokens), maxSentenceLen) {
+			t.Fatalf("SentenceLen on %+.80q = %d of %d tokens", text, n, len(tokens))
+		}
+		tokens = tokens[n:]
+	}
+}
+
+func checkInvariants(t *testing.T, tokenizers map[string]Tokenizer, text string) {
+	t.Helper()
+	clusters := referenceGraphemes(text)
+	if got := (Characters{}).AppendTokens(nil, text); !slices.Equal(got, clusters) {
+		t.Fatalf("Characters on %+q = %+q, want %+q", text, joined(got), joined(clusters))
+	}
+	units := AppendUnits(nil, text)
+	if !slices.EqualFunc(units, clusters, func(u Unit, c Token) bool { return u.Start == c.Start && u.End == c.End }) {
+		t.Fatalf("units of %+q = %v, want %+q", text, units, joined(clusters))
+	}
+	if want := unitsByGeneralPath(text); !slices.Equal(units, want) {
+		t.Fatalf("units of %+q = %v, but by the general path %v", text, units, want)
+	}
+	isEnd := make([]bool, len(text)+1)
+	for _, c := range clusters {
+		isEnd[c.End] = true
+	}
+	for name, tokenizer := range tokenizers {
+		tokens := tokenizer.AppendTokens(nil, text)
+		checkTiling(t, name, text, tokens)
+		for _, token := range tokens {
+			if !isEnd[token.End] {
+				t.Fatalf("%s on %+q: %+q ends inside a grapheme", name, text, token.Text)
+			}
+		}
+		checkSentences(t, text, tokens)
+	}
+	if IsChinese(text) && !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		t.Fatalf("IsChinese(%q) for ASCII", text)
+	}
+}
+
+func TestTokensAndGapsRebuildAnyText(t *testing.T) {
+	r, tokenizers := rand.New(rand.NewPCG(1, 2)), allTokenizers(t)
+	for range 20_000 {
+		checkInvariants(t, tokenizers, randomText(r))
+	}
+}
+
+func FuzzTokenizers(f *testing.F) {
+	for _, seed := range []string{
+		"", "到站了🚉 我们下车", family + "𠮷", "通知\n\n\n明早   八点开会", "详见https://example.org/a_b?id=7，谢谢",
+		"They don't knock at Mr. Lee's door :-) 4,300.5kg 1/2/99", "\xe4 \xff\u0301 \u0301",
+	} {
+		f.Add(seed)
+	}
+	tokenizers := allTokenizers(f)
+	f.Fuzz(func(t *testing.T, text string) { checkInvariants(t, tokenizers, text) })
+}
+
+// A rule that rescans the rest of the text makes this run for minutes.
+func TestLongUnbrokenTextLosesNothing(t *testing.T) {
+	tokenizer := allTokenizers(t)["dictionary over English"]
+	var tokens []Token
+	var units []Unit
+	for _, piece := range []string{
+		"山水", "a", "@", ".", "\u0301", "http://", "a.", "a@", "a+", "a-", "1:", "1,", "1-", "1.", "'", "\"", "。\"", ")", "🇨", "\xff", "Mr. ",
+	} {
+		text := strings.Repeat(piece, 200_000/len(piece)) + "1z"
+		tokens = tokenizer.AppendTokens(tokens[:0], text)
+		checkTiling(t, "English", text, tokens)
+		checkSentences(t, text, tokens)
+		if units = AppendUnits(units[:0], text); units[len(units)-1].End != len(text) {
+			t.Errorf("the units of repeated %q stop early", piece)
+		}
+	}
+}
+
+func TestReusedBuffersAllocateNothing(t *testing.T) {
+	const text = "Mr. Lee doesn't drink 茶 at 10:30, see https://example.org/é. 到站了" + family + "e\u0301"
+	d := dictionaryOf(t, "茶", "Mr. Lee")
+	tokens, units := make([]Token, 0, 200), make([]Unit, 0, 200)
+	allocations := testing.AllocsPerRun(10, func() {
+		SentenceLen(text, English{}.AppendTokens(tokens, text))
+		Characters{}.AppendTokens(tokens, text)
+		Fields{}.AppendTokens(tokens, text)
+		d.AppendMatches(tokens, text, nil)
+		AppendUnits(units, text)
+		IsChinese(text)
+	})
+	if allocations != 0 {
+		t.Errorf("%v allocations, want none", allocations)
+	}
+}
+
+func TestFieldsSplitAtUnicodeWhiteSpaceOnly(t *testing.T) {
+	got := joined(Fields{}.AppendTokens(nil, " a\u00A0b\u3000丅\tc\u200Bd\n"))
+	if want := "a|b|丅|c\u200Bd"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
