@@ -41,12 +41,12 @@ func alnumEnd(text string, i int) int {
 			i++
 			continue
 		}
-		r, _ := runeAt(text, i)
+		r, size := runeAt(text, i)
 		if !isDigit(r) && !isAlphabetic(r) {
 			break
 		}
 		end := graphemeEnd(text, i)
-		if isEmoji(text[i:end]) {
+		if end > i+size && isEmoji(text[i:end]) {
 			break
 		}
 		i = end

@@ -26,6 +26,9 @@ type Dictionary struct {
 	// of a word to 0, so that a search stops as soon as it cannot succeed.
 	prefixes map[string]int32
 	labels   []string
+	// mayStart is indexed by a character's low bits. It spares a small dictionary
+	// nearly all look-ups.
+	mayStart [1 << 12]bool
 }
 
 // NewDictionary returns a dictionary of the entries, less any white space around
@@ -65,6 +68,8 @@ func checkWord(word string) error {
 }
 
 func (d *Dictionary) add(word string, labelID int32) {
+	first, _ := runeAt(word, 0)
+	d.mayStart[int(first)%len(d.mayStart)] = true
 	d.prefixes[word] = labelID
 	for {
 		_, size := utf8.DecodeLastRuneInString(word)
@@ -88,12 +93,13 @@ func (d *Dictionary) AppendMatches(dst []Token, text string, covered func(start,
 		return dst
 	}
 	for i := 0; i < len(text); {
-		if match, ok := d.longestAt(text, i, covered); ok {
-			dst = append(dst, match)
-			i = match.End
-		} else {
-			i = nextAtom(text, i)
+		if first, _ := runeAt(text, i); d.mayStart[int(first)%len(d.mayStart)] {
+			if match, ok := d.longestAt(text, i, covered); ok {
+				dst, i = append(dst, match), match.End
+				continue
+			}
 		}
+		i = nextAtom(text, i)
 	}
 	return dst
 }

@@ -11,12 +11,15 @@ func numericEnd(text string, i int) int {
 	if text[i] == '+' && afterSpace(text, i) && isASCIIDigit(byteAt(text, i+1)) {
 		return numberEnd(text, i+1) // a country code or a sign
 	}
-	if !isASCIIDigit(text[i]) || alnumEnd(text, i) == i {
+	if !isASCIIDigit(text[i]) {
 		return i
 	}
 	end := numberEnd(text, i)
 	if strings.ContainsAny(text[i:end], ":/-") {
 		return end
+	}
+	if withMarks(text, end) > end {
+		return i
 	}
 	if clitic := cliticEnd(text, end); clitic > end && text[clitic-1] == 's' && text[end-1] == '0' {
 		return clitic // the 80's

@@ -10,6 +10,9 @@ import (
 
 // graphemeEnd returns the end of the grapheme that starts at text[i].
 func graphemeEnd(text string, i int) int {
+	if text[i]|byteAt(text, i+1) < utf8.RuneSelf {
+		return i + 1
+	}
 	r, size := runeAt(text, i)
 	if next, _ := runeAt(text, i+size); isPlain(r) && (isPlain(next) || i+size == len(text)) {
 		return i + size

@@ -27,6 +27,9 @@ func SentenceLen(text string, tokens []Token) int {
 		if last.End < next.Start && strings.ContainsFunc(text[last.End:next.Start], isLineBreak) {
 			return n
 		}
+		if stop < 0 && endsInLetter(last.Text) {
+			continue
+		}
 		rest := strings.TrimRightFunc(last.Text, isCloser)
 		if r, _ := utf8.DecodeLastRuneInString(rest); isStop(r) {
 			stop = last.Start + len(rest)
@@ -41,6 +44,12 @@ func SentenceLen(text string, tokens []Token) int {
 		}
 	}
 	return len(tokens)
+}
+
+// endsInLetter spots most words without decoding them.
+func endsInLetter(token string) bool {
+	lead := byteAt(token, len(token)-3)
+	return 0xE4 <= lead && lead <= 0xE9 || isASCIILetter(byteAt(token, len(token)-1))
 }
 
 func isStop(r rune) bool {

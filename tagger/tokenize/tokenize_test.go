@@ -170,7 +170,7 @@ func TestLongUnbrokenTextLosesNothing(t *testing.T) {
 	var tokens []Token
 	var units []Unit
 	for _, piece := range []string{
-		"山水", "a", "@", ".", "\u0301", "http://", "a.", "a@", "a+", "a-", "1:", "1,", "1-", "1.", "'", "\"", "。\"", ")", "🇨", "\xff", "Mr. ",
+		"山水", "a", "@", ".", "\u0301", "http://", "a.", "a@", "a+", "a-", "1:", "1,", "1-", "1.", "1\u0301", "'", "\"", "。\"", ")", "🇨", "\xff", "Mr. ",
 	} {
 		text := strings.Repeat(piece, 200_000/len(piece)) + "1z"
 		tokens = tokenizer.AppendTokens(tokens[:0], text)
