@@ -1,0 +1,108 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+// arrange splits a command line into the path of the command, from "tagger" on,
+// and the rest with the flags first: urfave takes all that follows a file for a file.
+func arrange(app *cli.App, args []string) (path, rest []string, err error) {
+	if len(args) > 0 && args[0] == "help" {
+		args = append(slices.Clone(args[1:]), "--help")
+	}
+	path = []string{app.Name}
+	command := &cli.Command{Flags: app.Flags, Subcommands: app.Commands}
+	for len(command.Subcommands) > 0 && len(args) > 0 && !isFlag(args[0]) {
+		next := command.Command(args[0])
+		if next == nil {
+			return path, nil, usagef("unknown command %q; choose from %s", args[0], commandNames(command))
+		}
+		command, path, args = next, append(path, args[0]), args[1:]
+	}
+
+	var flags, files []string
+	var given []cli.Flag
+	for len(args) > 0 {
+		arg := args[0]
+		args = args[1:]
+		name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+		switch {
+		case arg == "--":
+			files, args = append(files, args...), nil
+			continue
+		case !isFlag(arg):
+			files = append(files, arg)
+			continue
+		case name == "help" || name == "h":
+			return path, []string{"--help"}, nil
+		}
+		flag := findFlag(command, name)
+		if flag == nil {
+			return path, nil, unknownFlag(command, name)
+		}
+		flags, given = append(flags, arg), append(given, flag)
+		if takesValue(flag) && !hasValue {
+			if len(args) == 0 {
+				return path, nil, usagef("%s needs a value", dashed(name))
+			}
+			flags, args = append(flags, args[0]), args[1:]
+		}
+	}
+
+	if len(command.Subcommands) > 0 && (len(flags) == 0 || len(files) > 0) {
+		return path, nil, usagef("a command must come first; choose from %s", commandNames(command))
+	}
+	// Left to urfave, a missing flag would print the help to standard output.
+	for _, flag := range command.Flags {
+		if f, ok := flag.(cli.RequiredFlag); ok && f.IsRequired() && !slices.Contains(given, flag) {
+			return path, nil, usagef("%s is required", dashed(flag.Names()[0]))
+		}
+	}
+	return path, slices.Concat(flags, []string{"--"}, files), nil
+}
+
+func isFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
+
+func findFlag(command *cli.Command, name string) cli.Flag {
+	for _, flag := range command.Flags {
+		if slices.Contains(flag.Names(), name) {
+			return flag
+		}
+	}
+	return nil
+}
+
+func takesValue(flag cli.Flag) bool {
+	f, ok := flag.(cli.DocGenerationFlag)
+	return ok && f.TakesValue()
+}
+
+func unknownFlag(command *cli.Command, name string) error {
+	if len(command.Subcommands) > 0 {
+		return usagef("unknown flag %s; flags go after the command", dashed(name))
+	}
+	// urfave always suggests something, however unlike.
+	nearest := cli.SuggestFlag(command.Flags, name, true)
+	if len(name) > 2 && strings.HasPrefix(nearest, "--"+name[:2]) {
+		return usagef("unknown flag %s; did you mean %s?", dashed(name), nearest)
+	}
+	return usagef("unknown flag %s", dashed(name))
+}
+
+func dashed(name string) string {
+	if len(name) == 1 {
+		return "-" + name
+	}
+	return "--" + name
+}
+
+func commandNames(parent *cli.Command) string {
+	var names []string
+	for _, command := range parent.VisibleCommands() {
+		names = append(names, command.Name)
+	}
+	return strings.Join(names, ", ")
+}

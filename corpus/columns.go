@@ -1,0 +1,268 @@
+package corpus
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const documentStart = "-DOCSTART-"
+
+func isDocumentStart(row string) bool {
+	rest, ok := strings.CutPrefix(row, documentStart)
+	return ok && (rest == "" || rest[0] <= ' ')
+}
+
+// tableLayout is the shape of every row of a columns file.
+type tableLayout struct {
+	width  int
+	tabbed bool // only tabs separate, so a token may hold a space
+}
+
+func (l tableLayout) appendCells(cells []string, row string) []string {
+	if l.tabbed {
+		return appendTabbedFields(cells, row)
+	}
+	return appendFields(cells, row)
+}
+
+// commonestLayout returns the layout that most rows have, so that an odd first
+// row is blamed rather than all the others, and the number of rows that fit it.
+func commonestLayout(rows []string) (best tableLayout, fitting int) {
+	counts := map[tableLayout]int{}
+	var cells []string
+	for _, row := range rows {
+		layout := tableLayout{tabbed: strings.Contains(trimBlanks(row), "\t")}
+		cells = layout.appendCells(cells[:0], row)
+		layout.width = len(cells)
+		counts[layout]++
+		if n := counts[layout]; n > counts[best] || n == counts[best] && best.width < 2 {
+			best = layout
+		}
+	}
+	if len(rows) == 0 {
+		return best, 0
+	}
+
+	// When every row has the same number of spaces, as after paste(1), they separate too.
+	const tooManyForChance = 8
+	loose := tableLayout{width: len(appendFields(cells[:0], rows[0]))}
+	if len(rows) >= tooManyForChance && loose.width > best.width && loose.fitting(rows) == len(rows) {
+		best = loose
+	}
+	if loose = (tableLayout{width: best.width}); loose.fitting(rows) > best.fitting(rows) {
+		best = loose
+	}
+	return best, best.fitting(rows)
+}
+
+func (l tableLayout) fitting(rows []string) (n int) {
+	var cells []string
+	for _, row := range rows {
+		if cells = l.appendCells(cells[:0], row); len(cells) == l.width {
+			n++
+		}
+	}
+	return n
+}
+
+func (r *Reader) readColumns(s *Sentence) error {
+	r.cells = r.cells[:0]
+	for {
+		err := r.eachRow(s, func(row string) error { return r.addColumnsRow(s, row) })
+		switch {
+		case err == io.EOF && r.options.Input && s.before != nil:
+			return nil // the last marker has no sentence to travel with
+		case err != nil:
+			return err
+		case len(r.cells) > 0:
+			r.transpose(s)
+			return nil
+		}
+		s.before = append(s.before, "")
+	}
+}
+
+func (r *Reader) addColumnsRow(s *Sentence, row string) error {
+	if isDocumentStart(row) {
+		s.before = append(s.before, row)
+		s.Line++
+		return nil
+	}
+	if r.layout.width == 0 {
+		if err := r.chooseLayout(row); err != nil {
+			return err
+		}
+	}
+	before := len(r.cells)
+	r.cells = r.layout.appendCells(r.cells, row)
+	width := len(r.cells) - before
+	if width == r.layout.width {
+		return nil
+	}
+	remedy := "add what is missing"
+	switch {
+	case width > r.layout.width && !r.layout.tabbed:
+		remedy = "if a token holds a space, separate the file's columns with tabs"
+	case width > r.layout.width:
+		remedy = "remove what is extra"
+	case r.layout.tabbed && strings.Contains(trimBlanks(row), " "):
+		remedy = "separate them with tabs, as the other rows do"
+	}
+	return r.lines.Errorf("%.60q has %d columns where the other rows have %d; %s", row, width, r.layout.width, remedy)
+}
+
+func (r *Reader) chooseLayout(first string) error {
+	rows := slices.DeleteFunc(newSample(r.lines.Peek(0)).rows, isDocumentStart)
+	r.layout, _ = commonestLayout(slices.Insert(rows, 0, first))
+	if r.options.Input {
+		return nil
+	}
+	// upos and xpos mean the last column here, so one flag suits a mix of files.
+	column, err := strconv.Atoi(r.options.Label)
+	if err != nil {
+		column = r.layout.width - 1
+	}
+	if column >= r.layout.width {
+		return r.lines.Errorf("--label %d is past the last column, which is %d (the words are column 0)", column, r.layout.width-1)
+	}
+	r.label = column
+	return nil
+}
+
+// transpose turns the cells, which were read by row, into the sentence's columns.
+func (r *Reader) transpose(s *Sentence) {
+	width := r.layout.width
+	n := len(r.cells) / width
+	cells := make([]string, len(r.cells))
+	extra := width - 1
+	if r.label > 0 && r.label == extra {
+		extra--
+	}
+	if extra > 0 {
+		s.Extra = make([][]string, extra)
+	}
+	for c := range width {
+		column := cells[c*n : (c+1)*n : (c+1)*n]
+		for t := range column {
+			column[t] = r.cells[t*width+c]
+		}
+		switch c {
+		case 0:
+			s.Words = column
+		case r.label:
+			s.Labels, s.label = column, c
+		default:
+			s.Extra[c-1] = column
+		}
+	}
+}
+
+// appendColumns writes a sentence in the layout of CRF++'s crf_test.
+func appendColumns(dst []byte, s *Sentence, tagging *Tagging) ([]byte, error) {
+	var few [8][]string
+	columns := s.appendColumnsKept(few[:0], tagging)
+	labelled := tagging != nil && (len(tagging.Readings) > 0 || s.Len() == 0)
+	if s.Format == Columns {
+		dst = appendDocumentStarts(dst, s.before, labelled)
+	}
+	if s.Len() == 0 {
+		return dst, nil
+	}
+	if !labelled {
+		return appendRows(dst, s, columns, nil)
+	}
+
+	var marginals *marginalWriter
+	if tagging.Marginals != nil {
+		marginals = newMarginalWriter(tagging)
+	}
+	for rank, reading := range tagging.written() {
+		if tagging.Ranked {
+			dst = fmt.Appendf(dst, "# %d %.6f\n", rank, reading.Probability)
+		} else if marginals != nil {
+			dst = fmt.Appendf(dst, "# %.6f\n", reading.Probability)
+		}
+		var err error
+		if dst, err = appendRows(dst, s, append(columns, reading.Labels), marginals); err != nil {
+			return nil, err
+		}
+	}
+	return dst, nil
+}
+
+// appendColumnsKept lists the sentence's own columns, with its labels in their old
+// place. A tagging replaces the labels of any other format.
+func (s *Sentence) appendColumnsKept(columns [][]string, tagging *Tagging) [][]string {
+	labels := s.Labels
+	if tagging != nil && s.Format != Columns {
+		labels = nil
+	}
+	columns = append(columns, s.Words)
+	for _, column := range s.Extra {
+		if column == nil {
+			column, labels = labels, nil
+		}
+		if column != nil {
+			columns = append(columns, column)
+		}
+	}
+	if labels != nil {
+		columns = append(columns, labels)
+	}
+	return columns
+}
+
+func appendDocumentStarts(dst []byte, rows []string, labelled bool) []byte {
+	for _, row := range rows {
+		dst = append(dst, strings.Join(appendFields(nil, row), "\t")...)
+		if labelled && row != "" {
+			dst = append(dst, "\tO"...) // conlleval wants rows of one width
+		}
+		dst = append(dst, '\n')
+	}
+	return dst
+}
+
+func appendRows(dst []byte, s *Sentence, columns [][]string, marginals *marginalWriter) ([]byte, error) {
+	for t, word := range s.Words {
+		switch {
+		case isDocumentStart(word):
+			return nil, s.refusal(t, Columns, word, "it would read back as the start of a document")
+		case len(columns) == 1 && strings.Contains(word, " "):
+			return nil, s.refusal(t, Columns, word, "with no other column, its space would split it")
+		case isBlank(word) && !slices.ContainsFunc(columns, func(c []string) bool { return !isBlank(c[t]) }):
+			return nil, s.refusal(t, Columns, word, "its row would be blank")
+		}
+		for _, column := range columns {
+			if why := cellFault(column[t]); why != "" {
+				return nil, s.refusal(t, Columns, column[t], why)
+			}
+			dst = append(append(dst, column[t]...), '\t')
+		}
+		dst = dst[:len(dst)-1]
+		if marginals != nil {
+			dst = marginals.appendCells(dst, t, columns[len(columns)-1][t])
+		}
+		dst = append(dst, '\n')
+	}
+	return append(dst, '\n'), nil
+}
+
+// cellFault says why text could not stand between tabs and read back, if so.
+func cellFault(cell string) string {
+	switch {
+	case cell == "":
+		return "it is empty"
+	case cell[0] == ' ' || cell[len(cell)-1] == ' ':
+		return "it starts or ends with a space"
+	}
+	for i := range len(cell) {
+		if c := cell[i]; c <= '\r' && (c == '\t' || c == '\n' || c == '\r') {
+			return holdsBreak
+		}
+	}
+	return ""
+}

@@ -1,0 +1,253 @@
+package corpus
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+func conlluLabelColumn(label string) (int, error) {
+	column, err := labelColumn(label, uposColumn)
+	if err == nil && (column <= formColumn || column >= conlluWidth) {
+		err = fmt.Errorf("--label %s is no label column of CoNLL-U; give upos, xpos or a number from 2 to 9", label)
+	}
+	return column, err
+}
+
+// isWordRow tells a word from a comment, a range such as 3-4 and an empty node such as 8.1.
+func isWordRow(row string) bool {
+	id, _, _ := strings.Cut(row, "\t")
+	return isDigits(id)
+}
+
+func isDigits(s string) bool {
+	for i := range len(s) {
+		if s[i] < '0' || s[i] > '9' {
+			return false
+		}
+	}
+	return s != ""
+}
+
+// isID reports whether a row could start with s.
+func isID(s string) bool {
+	if i := strings.IndexAny(s, "-."); i >= 0 {
+		return isDigits(s[:i]) && isDigits(s[i+1:])
+	}
+	return isDigits(s)
+}
+
+// splitCoNLLU returns a row's columns, and how many it has.
+func splitCoNLLU(row string) (cells [conlluWidth]string, width int) {
+	start := 0
+	for i := 0; i <= len(row); i++ {
+		if i == len(row) || row[i] == '\t' {
+			if width < conlluWidth {
+				cells[width] = row[start:i]
+			}
+			width++
+			start = i + 1
+		}
+	}
+	return cells, width
+}
+
+func (r *Reader) readCoNLLU(s *Sentence) error {
+	for {
+		r.cells = r.cells[:0]
+		words := 0
+		err := r.eachRow(s, func(row string) error {
+			r.cells = append(r.cells, row)
+			if isWordRow(row) {
+				words++
+			}
+			return nil
+		})
+		if err == io.EOF && r.options.Input && s.before != nil {
+			return nil // closing comments have no sentence to travel with
+		}
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(r.cells, func(row string) bool { return row[0] != '#' }) {
+			s.rows, s.label = slices.Clone(r.cells), r.label
+			return s.parseCoNLLU(words)
+		}
+		s.before = append(append(s.before, r.cells...), "")
+	}
+}
+
+// parseCoNLLU fills the sentence from its rows, of which n are words.
+func (s *Sentence) parseCoNLLU(n int) error {
+	both := make([]string, 2*n)
+	s.Words, s.Labels = both[:0:n], both[n:n]
+	for i, row := range s.rows {
+		if fault := s.addCoNLLURow(row); fault != "" {
+			return fmt.Errorf("%s:%d: %s", s.File, s.Line+i, fault)
+		}
+	}
+	if n == 0 {
+		return fmt.Errorf("%s:%d: the sentence has no words; remove it", s.File, s.Line)
+	}
+	if s.Text == "" {
+		s.Text = surfaceText(s.rows)
+	}
+	s.Spans = locate(s.Words, s.Text)
+	return nil
+}
+
+func (s *Sentence) addCoNLLURow(row string) (fault string) {
+	if row[0] == '#' {
+		switch key, value, _ := strings.Cut(row[1:], "="); trimBlanks(key) {
+		case "text":
+			s.Text = trimBlanks(value)
+		case "sent_id":
+			s.ID = trimBlanks(value)
+		}
+		return ""
+	}
+	cells, width := splitCoNLLU(strings.TrimRight(row, " \t"))
+	id, form, label := cells[idColumn], cells[formColumn], trimBlanks(cells[s.label])
+	switch {
+	case width != conlluWidth:
+		return fmt.Sprintf("a CoNLL-U row has 10 columns between tabs, but this one has %d; mend it, or name the file's format with --format", width)
+	case !isID(id):
+		return fmt.Sprintf("%.60q is not a CoNLL-U ID such as 3, 3-4 or 8.1", id)
+	case !isDigits(id):
+		return ""
+	case form == "" || label == "":
+		return "the word or its label is empty; CoNLL-U writes _ for a missing value"
+	}
+	if number, _ := strconv.Atoi(id); number != s.Len()+1 {
+		return fmt.Sprintf("the ID is %.20s where %d is due; number each sentence's words from 1, with a blank line between sentences", id, s.Len()+1)
+	}
+	s.Words, s.Labels = append(s.Words, form), append(s.Labels, label)
+	return ""
+}
+
+// surfaceText joins the tokens of valid rows, as their SpaceAfter says.
+func surfaceText(rows []string) string {
+	var text strings.Builder
+	covered := 0 // the last word of the latest range
+	for _, row := range rows {
+		cells, _ := splitCoNLLU(row)
+		first, last, isRange := strings.Cut(cells[idColumn], "-")
+		if number, err := strconv.Atoi(first); err != nil || number <= covered {
+			continue
+		}
+		if isRange {
+			covered, _ = strconv.Atoi(last)
+		}
+		text.WriteString(cells[formColumn])
+		if !strings.Contains(cells[miscColumn], "SpaceAfter=No") {
+			text.WriteByte(' ')
+		}
+	}
+	return strings.TrimSuffix(text.String(), " ")
+}
+
+func (e Encoder) appendCoNLLU(dst []byte, s *Sentence, labels []string) ([]byte, error) {
+	column, err := conlluLabelColumn(e.Label)
+	if err != nil {
+		return nil, err
+	}
+	for t, label := range labels {
+		if why := cellFault(label); why != "" {
+			return nil, s.refusal(t, CoNLLU, label, why)
+		}
+	}
+	if s.Format == CoNLLU {
+		for _, row := range s.before {
+			dst = append(append(dst, row...), '\n')
+		}
+		if e.Label == "" && s.label > 0 {
+			column = s.label
+		}
+	}
+	switch {
+	case s.Len() == 0:
+		return dst, nil
+	case s.Format == CoNLLU && s.rowsHoldWords():
+		return appendRelabelled(dst, s.rows, column, labels), nil
+	}
+	return appendNewCoNLLU(dst, s, column, labels)
+}
+
+// rowsHoldWords reports whether Words is still what was read.
+func (s *Sentence) rowsHoldWords() bool {
+	t := 0
+	for _, row := range s.rows {
+		if !isWordRow(row) {
+			continue
+		}
+		if start, end := cellBounds(row, formColumn); t == s.Len() || row[start:end] != s.Words[t] {
+			return false
+		}
+		t++
+	}
+	return t == s.Len()
+}
+
+func cellBounds(row string, column int) (start, end int) {
+	for range column {
+		start += strings.IndexByte(row[start:], '\t') + 1
+	}
+	cell, _, _ := strings.Cut(row[start:], "\t")
+	return start, start + len(cell)
+}
+
+func appendRelabelled(dst []byte, rows []string, column int, labels []string) []byte {
+	for _, row := range rows {
+		if len(labels) > 0 && isWordRow(row) {
+			start, end := cellBounds(row, column)
+			dst = append(append(dst, row[:start]...), labels[0]...)
+			row, labels = row[end:], labels[1:]
+		}
+		dst = append(append(dst, row...), '\n')
+	}
+	return append(dst, '\n')
+}
+
+func appendNewCoNLLU(dst []byte, s *Sentence, column int, labels []string) ([]byte, error) {
+	text, spans := s.placed()
+	for t := 1; t < len(spans); t++ {
+		if spans[t].Start < spans[t-1].End {
+			return nil, s.refusal(t, CoNLLU, s.Words[t], "it overlaps the word before")
+		}
+	}
+	if s.ID != "" {
+		dst = appendComment(dst, "sent_id", s.ID)
+	}
+	dst = appendComment(dst, "text", text[spans[0].Start:spans[len(spans)-1].End])
+	for t, word := range s.Words {
+		if why := cellFault(word); why != "" {
+			return nil, s.refusal(t, CoNLLU, word, why)
+		}
+		next, size := utf8.DecodeRuneInString(text[spans[t].End:])
+		dst = strconv.AppendInt(dst, int64(t+1), 10)
+		for c := formColumn; c < conlluWidth; c++ {
+			cell := unannotated
+			switch {
+			case c == formColumn:
+				cell = word
+			case c == column && labels != nil:
+				cell = labels[t]
+			case c == miscColumn && size > 0 && !unicode.IsSpace(next):
+				cell = "SpaceAfter=No"
+			}
+			dst = append(append(dst, '\t'), cell...)
+		}
+		dst = append(dst, '\n')
+	}
+	return append(dst, '\n'), nil
+}
+
+func appendComment(dst []byte, key, value string) []byte {
+	dst = append(append(append(dst, "# "...), key...), " = "...)
+	value = strings.ReplaceAll(strings.ReplaceAll(value, "\n", " "), "\r", " ")
+	return append(append(dst, value...), '\n')
+}

@@ -1,0 +1,57 @@
+package corpus
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Format names a file format. The empty Format asks a reader to recognise it.
+type Format string
+
+// The formats, which docs/formats.md describes.
+const (
+	Text     Format = "text"     // raw text, a line at a time; input only
+	Words    Format = "words"    // a sentence a line, words between spaces
+	Slash    Format = "slash"    // a sentence a line, word/TAG
+	Columns  Format = "columns"  // a token a line, a blank line between sentences
+	CoNLLU   Format = "conllu"   // Universal Dependencies
+	CRFsuite Format = "crfsuite" // an item a line: the label, then attributes
+	JSONL    Format = "jsonl"    // a JSON object a line
+)
+
+// ParseFormat returns the format with the given name.
+func ParseFormat(name string) (Format, error) {
+	switch f := Format(strings.ToLower(name)); f {
+	case Text, Words, Slash, Columns, CoNLLU, CRFsuite, JSONL:
+		return f, nil
+	}
+	return "", fmt.Errorf("unknown format %q; choose text, words, slash, columns, conllu, crfsuite or jsonl", name)
+}
+
+// The CoNLL-U columns that this package looks at.
+const (
+	idColumn    = 0
+	formColumn  = 1
+	uposColumn  = 3
+	xposColumn  = 4
+	miscColumn  = 9
+	conlluWidth = 10
+)
+
+// labelColumn returns the column that label names, or usual when label is empty.
+func labelColumn(label string, usual int) (int, error) {
+	switch strings.ToLower(label) {
+	case "":
+		return usual, nil
+	case "upos":
+		return uposColumn, nil
+	case "xpos":
+		return xposColumn, nil
+	}
+	column, err := strconv.Atoi(label)
+	if err != nil || column < 1 {
+		return 0, fmt.Errorf("--label %q names no label column; give upos, xpos or a number from 1 (the words are column 0)", label)
+	}
+	return column, nil
+}
