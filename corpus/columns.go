@@ -52,9 +52,6 @@ func commonestLayout(rows []string) (best tableLayout, fitting int) {
 	if len(rows) >= tooManyForChance && loose.width > best.width && loose.fitting(rows) == len(rows) {
 		best = loose
 	}
-	if loose = (tableLayout{width: best.width}); loose.fitting(rows) > best.fitting(rows) {
-		best = loose
-	}
 	return best, best.fitting(rows)
 }
 
@@ -111,7 +108,7 @@ func (r *Reader) addColumnsRow(s *Sentence, row string) error {
 	case r.layout.tabbed && strings.Contains(trimBlanks(row), " "):
 		remedy = "separate them with tabs, as the other rows do"
 	}
-	return r.lines.Errorf("%.60q has %d columns where the other rows have %d; %s", row, width, r.layout.width, remedy)
+	return r.lines.Errorf("the other rows have %d columns, but %.60q has %d; %s", r.layout.width, row, width, remedy)
 }
 
 func (r *Reader) chooseLayout(first string) error {

@@ -122,12 +122,7 @@ func (s sample) isCRFsuite() bool {
 }
 
 func looksLikeAttribute(cell string) bool {
-	if strings.IndexByte(cell, '=') > 0 || cell == "__BOS__" || cell == "__EOS__" {
-		return true
-	}
-	colon := strings.LastIndexByte(cell, ':')
-	_, valued := parseFinite(cell[colon+1:])
-	return colon > 0 && valued
+	return strings.IndexAny(cell, "=:") > 0 || cell == "__BOS__" || cell == "__EOS__"
 }
 
 // taggedShare returns the share of tokens of the form word/TAG.

@@ -46,6 +46,7 @@ type Reader struct {
 	options Options
 	parse   func(*Sentence) error
 	current Sentence // kept here so that parsing it allocates nothing
+	started bool
 	err     error
 
 	label  int         // the label column
@@ -100,16 +101,22 @@ func (r *Reader) chooseParser() (err error) {
 // Format returns the format being read.
 func (r *Reader) Format() Format { return r.options.Format }
 
-// Read returns the next sentence, or io.EOF after the last. Once it has returned
-// an error it returns the same one again.
+// Read returns the next sentence, or io.EOF after the last. A corpus with no
+// sentences is an error, unless it is Input. Once Read has returned an error it
+// returns the same one again.
 func (r *Reader) Read() (Sentence, error) {
 	if r.err != nil {
 		return Sentence{}, r.err
 	}
 	r.current = Sentence{Format: r.options.Format, File: r.name}
-	if r.err = r.parse(&r.current); r.err != nil {
+	r.err = r.parse(&r.current)
+	if r.err == io.EOF && !r.started && !r.options.Input {
+		r.err = fmt.Errorf("%s: the file holds no sentences", r.name)
+	}
+	if r.err != nil {
 		return Sentence{}, r.err
 	}
+	r.started = true
 	return r.current, nil
 }
 
@@ -181,26 +188,23 @@ func (r *Reader) eachRow(s *Sentence, visit func(row string) error) error {
 
 const strayReturn = "a carriage return is inside the line; save the file with LF or CRLF line endings"
 
-// ReadAll returns the remaining sentences. It is an error if there are none.
+// ReadAll returns the remaining sentences.
 func (r *Reader) ReadAll() ([]Sentence, error) {
 	var sentences []Sentence
 	for {
 		s, err := r.Read()
-		switch {
-		case err == nil:
-			sentences = append(sentences, s)
-		case err != io.EOF:
-			return nil, err
-		case len(sentences) == 0:
-			return nil, fmt.Errorf("%s: the file holds no sentences", r.name)
-		default:
+		if err == io.EOF {
 			return sentences, nil
 		}
+		if err != nil {
+			return nil, err
+		}
+		sentences = append(sentences, s)
 	}
 }
 
 // ReadFile reads a whole corpus from a file, which may be gzipped, or from the
-// files in a folder. A file with no sentences is an error.
+// files in a folder. A file with no sentences is an error, as in Read.
 func ReadFile(path string, o Options) ([]Sentence, error) {
 	paths, err := textio.Files(path)
 	if err != nil {

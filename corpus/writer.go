@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -134,18 +133,18 @@ func (s *Sentence) faultf(t int, format string, args ...any) error {
 	return err
 }
 
-// Writer writes sentences through a buffer. A CoNLL-U sentence that it composes
+// Writer writes each sentence in one call. A CoNLL-U sentence that it composes
 // gets its number in the output as "# sent_id", unless it has an ID.
 type Writer struct {
 	encoder Encoder
-	out     *bufio.Writer
+	out     io.Writer
 	buffer  []byte
 	count   int
 }
 
-// NewWriter returns a writer to w. Call Flush after the last sentence.
+// NewWriter returns a writer to w.
 func NewWriter(w io.Writer, e Encoder) *Writer {
-	return &Writer{encoder: e, out: bufio.NewWriterSize(w, 64<<10)}
+	return &Writer{encoder: e, out: w}
 }
 
 // Write writes a sentence as Encoder.Append does.
@@ -163,6 +162,3 @@ func (w *Writer) Write(s *Sentence, t *Tagging) (err error) {
 	_, err = w.out.Write(w.buffer)
 	return err
 }
-
-// Flush passes on all that has been written.
-func (w *Writer) Flush() error { return w.out.Flush() }

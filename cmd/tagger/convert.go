@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"io"
 	"strconv"
 
@@ -36,29 +35,29 @@ func convertCommand(con *console) *cli.Command {
 				encoder.Label = options.Label
 			}
 			return con.writeOutput(path, c.Args().Slice(), func(out *output) error {
-				return convert(c.Context, con, c.Args().Slice(), options, corpus.NewWriter(out.Writer, encoder))
+				w := corpus.NewWriter(out, encoder)
+				return con.eachReader(c.Context, c.Args().Slice(), options, func(r *corpus.Reader) error {
+					return copySentences(w, r, out)
+				})
 			})
 		},
 	}
 }
 
-func convert(ctx context.Context, con *console, args []string, options corpus.Options, w *corpus.Writer) error {
-	return con.eachReader(ctx, args, options, func(r *corpus.Reader) error {
-		var s corpus.Sentence
-		for {
-			var err error
-			if s, err = r.Read(); err == io.EOF {
-				return w.Flush()
-			}
-			if err == nil {
-				err = w.Write(&s, nil)
-			}
-			if err == nil && !r.Ready() {
-				err = w.Flush()
-			}
-			if err != nil {
-				return err
-			}
+func copySentences(w *corpus.Writer, r *corpus.Reader, out *output) error {
+	for {
+		s, err := r.Read()
+		if err == io.EOF {
+			return nil
 		}
-	})
+		if err == nil {
+			err = w.Write(&s, nil)
+		}
+		if err == nil && !r.Ready() {
+			err = out.Flush() // whoever feeds the pipe may be waiting for the answer
+		}
+		if err != nil {
+			return err
+		}
+	}
 }

@@ -57,6 +57,9 @@ func (d *decoder) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err er
 	}
 	nDst, nSrc, err = d.Transformer.Transform(dst, src, atEOF)
 	d.started = d.started || nSrc > 0
+	if err == transform.ErrShortSrc && nDst > 0 {
+		err = transform.ErrShortDst // or half a character would hold back the lines before it
+	}
 	return nDst, nSrc, err
 }
 

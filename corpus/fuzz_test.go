@@ -1,0 +1,53 @@
+package corpus
+
+import (
+	"strings"
+	"testing"
+)
+
+// fuzzReader checks that any text gives either an error that names the file, or
+// sentences that every format writes faithfully or refuses.
+func fuzzReader(f *testing.F, format Format, seeds ...string) {
+	for _, seed := range seeds {
+		f.Add(seed, false)
+		f.Add(seed, true)
+	}
+	f.Fuzz(func(t *testing.T, text string, input bool) {
+		sentences, err := parse(text, Options{Format: format, Input: input})
+		if err != nil && !strings.HasPrefix(strings.TrimPrefix(err.Error(), "reading "), "f") {
+			t.Fatalf("the error names no file: %v", err)
+		}
+		for _, s := range sentences {
+			if s.Len() == 0 && !input {
+				t.Fatal("a corpus has an empty sentence")
+			}
+			for _, to := range outputFormats() {
+				if s.Len() > 0 {
+					checkRoundTrip(t, to, s)
+				}
+			}
+		}
+	})
+}
+
+func FuzzWords(f *testing.F) { fuzzReader(f, Words, "a  b\u3000c\u00a0d\n\ne") }
+
+func FuzzSlash(f *testing.F) {
+	fuzzReader(f, Slash, "19980101-01-001-001/m [a/n b/n]nt 1\\/2/CD ///\n")
+}
+
+func FuzzColumns(f *testing.F) {
+	fuzzReader(f, Columns, "-DOCSTART- O\n\na X\nb Y\n\nc Z", "a b\tX\tY\n")
+}
+
+func FuzzCoNLLU(f *testing.F) { fuzzReader(f, CoNLLU, treebank, "# a\n\n"+treebank[35:]) }
+
+func FuzzCRFsuite(f *testing.F) { fuzzReader(f, CRFsuite, "@weight:2\nA\tw=a\\:b:0.5\tc\nB\n") }
+
+func FuzzJSONL(f *testing.F) {
+	fuzzReader(f, JSONL, `{"id":1,"text":"a b","tokens":[{"text":"a","label":"X","start":0,"end":1},{"text":"b","label":"Y"}]}`)
+}
+
+func FuzzDetect(f *testing.F) {
+	fuzzReader(f, "", "a/X b/Y\n", "a X\nb Y\n", "A\tw=a\n", treebank, `{"text":"a"}`)
+}
