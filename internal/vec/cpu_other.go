@@ -15,6 +15,7 @@ var (
 	addProductAVX2  = addProductPlain
 	viterbiAVX2     = viterbiPlain
 	expAVX2         = expPlain
+	addAVX2         = addPlain
 	mulAVX2         = mulPlain
 	roundAVX2       = roundPlain
 	dot32AVX2       = dot32Plain

@@ -32,6 +32,9 @@ func viterbiAVX2(delta []float64, state []float64, moves []float64, labels int, 
 func expAVX2(dst []float64, src []float64)
 
 //go:noescape
+func addAVX2(dst []float64, x []float64)
+
+//go:noescape
 func mulAVX2(dst []float64, x []float64)
 
 //go:noescape

@@ -2537,6 +2537,29 @@ done2:
 	VZEROUPPER
 	RET
 
+// func addAVX2(dst []float64, x []float64)
+// Requires: AVX
+TEXT ·addAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	SHLQ $0x03, DX
+	XORQ BX, BX
+	CMPQ BX, DX
+	JGE  done2
+
+loop1:
+	VMOVUPD (AX)(BX*1), Y0
+	VADDPD  (CX)(BX*1), Y0, Y0
+	VMOVUPD Y0, (AX)(BX*1)
+	ADDQ    $0x20, BX
+	CMPQ    BX, DX
+	JL      loop1
+
+done2:
+	VZEROUPPER
+	RET
+
 // func mulAVX2(dst []float64, x []float64)
 // Requires: AVX
 TEXT ·mulAVX2(SB), NOSPLIT, $0-48

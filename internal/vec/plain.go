@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-func add(dst, x []float64) {
+func addPlain(dst, x []float64) {
 	for j, v := range x[:len(dst)] {
 		dst[j] += v
 	}
@@ -20,7 +20,7 @@ func addScaled(dst []float64, factor float64, x []float64) {
 func sumRowsPlain(matrix []float64, stride int, table []float64, starts, rows []uint32) {
 	for t := range len(starts) - 1 {
 		for _, row := range rows[starts[t]:starts[t+1]] {
-			add(matrix[t*stride:][:stride], table[row:])
+			addPlain(matrix[t*stride:][:stride], table[row:])
 		}
 	}
 }
@@ -28,7 +28,7 @@ func sumRowsPlain(matrix []float64, stride int, table []float64, starts, rows []
 func scatterRowsPlain(matrix []float64, stride int, table []float64, starts, rows []uint32) {
 	for t := range len(starts) - 1 {
 		for _, row := range rows[starts[t]:starts[t+1]] {
-			add(table[row:][:stride], matrix[t*stride:])
+			addPlain(table[row:][:stride], matrix[t*stride:])
 		}
 	}
 }
@@ -106,7 +106,7 @@ func viterbiPlain(delta, state, moves []float64, labels, stride int) {
 				}
 			}
 		}
-		add(row, state[at:])
+		addPlain(row, state[at:])
 	}
 }
 

@@ -107,6 +107,15 @@ func Exp(dst, src []float64) {
 	expPlain(dst[n:], src[n:])
 }
 
+// Add adds x[i] to dst[i].
+func Add(dst, x []float64) {
+	x, n := x[:len(dst)], whole(len(dst), lanes)
+	if n > 0 {
+		addAVX2(dst[:n], x[:n])
+	}
+	addPlain(dst[n:], x[n:])
+}
+
 // Mul multiplies dst[i] by x[i].
 func Mul(dst, x []float64) {
 	x, n := x[:len(dst)], whole(len(dst), lanes)

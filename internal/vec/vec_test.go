@@ -91,8 +91,9 @@ func TestKernelsEqualTheirTwins(t *testing.T) {
 			pick(plain, expPlain, Exp)(x, x)
 			return x
 		},
-		"Mul": func(r *rand.Rand, plain bool, n, labels, _ int) []float64 {
+		"Add and Mul": func(r *rand.Rand, plain bool, n, labels, _ int) []float64 {
 			x := random(r, n*labels)
+			pick(plain, addPlain, Add)(x, random(r, n*labels))
 			pick(plain, mulPlain, Mul)(x, random(r, n*labels))
 			return x
 		},

@@ -178,9 +178,3 @@ func resize(buffer *[]float64, n int) []float64 {
 	*buffer = slices.Grow((*buffer)[:0], n)[:n]
 	return *buffer
 }
-
-func add(dst, x []float64) {
-	for j, v := range x[:len(dst)] {
-		dst[j] += v
-	}
-}

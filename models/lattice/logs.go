@@ -47,7 +47,7 @@ func (l *Lattice) forwardBackwardInLogs() (logZ float64, err error) {
 	c := l.chain
 	l.sweepForward(l.alpha)
 	terms := append(l.column[:0], c.end...)
-	add(c.row(terms, 0), c.row(l.alpha, l.n-1))
+	vec.Add(c.row(terms, 0), c.row(l.alpha, l.n-1))
 	if logZ = logSumExp(terms); !finite(logZ) {
 		return 0, l.failure(l.alpha)
 	}
@@ -55,7 +55,7 @@ func (l *Lattice) forwardBackwardInLogs() (logZ float64, err error) {
 	for t := range l.n {
 		row := l.marginals[t*c.stride:][:c.stride]
 		copy(row, l.alpha[t*c.stride:])
-		add(row[:c.labels], c.row(l.emit, t))
+		vec.Add(row[:c.labels], c.row(l.emit, t))
 		softmax(row)
 	}
 	return logZ, nil
@@ -65,7 +65,7 @@ func (l *Lattice) forwardBackwardInLogs() (logZ float64, err error) {
 func (l *Lattice) sweepForward(alpha []float64) {
 	c := l.chain
 	copy(alpha, l.state)
-	add(alpha[:c.stride], c.start)
+	vec.Add(alpha[:c.stride], c.start)
 	terms := resize(&l.column, c.stride)
 	for t := 1; t < l.n; t++ {
 		moves, row := l.movesInto(t), c.row(alpha, t)

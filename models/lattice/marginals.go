@@ -37,7 +37,7 @@ func (l *Lattice) AddTransitionCounts(dst []float64) {
 	if l.inLogs || l.edges != nil || l.n < 2 {
 		for t := 1; t < l.n; t++ {
 			l.PairMarginals(t, pairs)
-			add(dst[:len(pairs)], pairs)
+			vec.Add(dst[:len(pairs)], pairs)
 		}
 		return
 	}
@@ -48,7 +48,7 @@ func (l *Lattice) AddTransitionCounts(dst []float64) {
 		vec.AddProduct(pairs, l.alpha[at:min(at+run, end)], l.emit[at+c.stride:], c.labels, c.stride)
 	}
 	vec.Mul(pairs, c.factors.values)
-	add(dst[:len(pairs)], pairs)
+	vec.Add(dst[:len(pairs)], pairs)
 }
 
 // softmax turns scores into probabilities.

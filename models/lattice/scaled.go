@@ -69,8 +69,8 @@ func (l *Lattice) ForwardBackward() (logZ float64, err error) {
 func (l *Lattice) forward() (logZ float64, mixing bool) {
 	c, last := l.chain, l.n-1
 	copy(l.emit, l.state)
-	add(c.row(l.emit, 0), c.start)
-	add(c.row(l.emit, last), c.end)
+	vec.Add(c.row(l.emit, 0), c.start)
+	vec.Add(c.row(l.emit, last), c.end)
 	logZ = vec.ShiftRows(l.emit, l.emit, c.stride)
 	vec.Exp(l.emit, l.emit)
 	copy(l.alpha, l.emit[:c.stride])

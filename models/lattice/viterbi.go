@@ -28,7 +28,7 @@ func (l *Lattice) fillDelta() {
 	c := l.chain
 	resize(&l.delta, len(l.state))
 	copy(l.delta, c.start)
-	add(l.delta[:c.stride], l.state)
+	vec.Add(l.delta[:c.stride], l.state)
 	if l.edges == nil {
 		vec.Viterbi(l.delta, l.state, c.moves, c.labels, c.stride)
 		return

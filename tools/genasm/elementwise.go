@@ -46,12 +46,12 @@ func exp() {
 	k.end()
 }
 
-func mul() {
-	k := begin("mulAVX2", "(dst, x []float64)")
+func pairwise(name string, instruction func(...op.Op)) {
+	k := begin(name, "(dst, x []float64)")
 	dst, x := base("dst"), base("x")
 	k.count(inBytes(length("dst")), vectorBytes, func(i reg.Register) {
 		v := load(at(dst, i))
-		b.VMULPD(at(x, i), v, v)
+		instruction(at(x, i), v, v)
 		b.VMOVUPD(v, at(dst, i))
 	})
 	k.end()

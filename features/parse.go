@@ -1,0 +1,214 @@
+// Package features turns text into attributes by feature templates.
+//
+// The template language is that of CRF++ with further macros; docs/templates.md
+// describes it. An attribute is the text that a template line expands to.
+package features
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Limits of a template file.
+const (
+	MaxTemplates = 1000
+	maxLineBytes = 1000
+	maxReach     = 32 // rows from the current token
+	maxColumn    = 999
+	maxViews     = 1000
+)
+
+// A Template is one line of a template file.
+type Template struct {
+	Text string
+	Line int
+	Edge bool // it makes transition features rather than state features
+	// Head begins each of its attributes, and the rest of one is its body.
+	Head string
+
+	pattern pattern // of the body
+	shift   int     // the row of the first macro, from which the pattern's rows count
+}
+
+// Templates is a compiled template file. It is immutable and safe to share.
+type Templates struct {
+	Source string
+	// List leaves out the first B line that has no macro: Transitions stands for it.
+	List        []Template
+	Transitions string
+	// Groups holds the state templates, grouped so that one look-up serves each.
+	Groups []Group
+
+	name  string
+	views []view
+	reach int
+}
+
+// Parse compiles template text. Errors begin with name and the line.
+func Parse(text, name string) (*Templates, error) {
+	ts := &Templates{Source: text, name: name}
+	number := 0
+	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+		number++
+		if err := ts.addLine(strings.TrimSpace(line), number); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
+		}
+	}
+	if len(ts.List) == 0 && ts.Transitions == "" {
+		return nil, fmt.Errorf("%s: there is no template in it: write lines such as U00:%%x[0,0]", name)
+	}
+	ts.splitHeads()
+	ts.group()
+	return ts, nil
+}
+
+func (ts *Templates) addLine(line string, number int) error {
+	switch {
+	case line == "" || line[0] == '#':
+		return nil
+	case len(line) > maxLineBytes || len(ts.List) == MaxTemplates:
+		return fmt.Errorf("the limit is %d templates of %d bytes each", MaxTemplates, maxLineBytes)
+	case line[0] != 'U' && line[0] != 'B':
+		return fmt.Errorf("%q is not a template: start it with U (state), B (transition) or # (comment)", line)
+	case line[0] == 'B' && !strings.Contains(line, "%") && ts.Transitions == "":
+		ts.Transitions = line
+		return nil
+	}
+	t := Template{Text: line, Line: number, Edge: line[0] == 'B'}
+	for rest := line; ; {
+		literal, macro, found := strings.Cut(rest, "%")
+		t.pattern.literals = append(t.pattern.literals, literal)
+		if !found {
+			break
+		}
+		var p part
+		var err error
+		if p, rest, err = ts.parseMacro(macro); err != nil {
+			return err
+		}
+		if len(t.pattern.parts) == 0 {
+			t.shift = p.row
+		}
+		ts.reach = max(ts.reach, p.row, -p.row)
+		t.pattern.parts = append(t.pattern.parts, part{p.view, p.row - t.shift})
+	}
+	ts.List = append(ts.List, t)
+	return nil
+}
+
+// parseMacro reads names[row,col] or names[row,col,argument] from the start of text.
+func (ts *Templates) parseMacro(text string) (p part, rest string, err error) {
+	names, inside, opened := strings.Cut(text, "[")
+	closing := "]"
+	if quote := strings.Index(inside, `"`); quote >= 0 && quote < strings.Index(inside, "]") {
+		closing = `"]`
+	}
+	inside, rest, closed := strings.Cut(inside, closing)
+	fields := strings.SplitN(inside, ",", 3)
+	if !opened || !closed || len(fields) < 2 {
+		return p, "", fmt.Errorf("%q is not a macro: write it like %%x[row,col]", "%"+text)
+	}
+	row, rowErr := strconv.Atoi(strings.TrimSpace(fields[0]))
+	column, columnErr := strconv.Atoi(strings.TrimSpace(fields[1]))
+	if rowErr != nil || columnErr != nil || row < -maxReach || row > maxReach || column < 0 || column > maxColumn {
+		return p, "", fmt.Errorf("in %%%s[%s] the row must be from -%d to %d, and the column from 0 to %d", names, inside, maxReach, maxReach, maxColumn)
+	}
+	arguments := fields[2:]
+	current := ts.addView(view{column: column, parent: -1})
+	for name := range strings.SplitSeq(names, ".") {
+		if name == "x" {
+			continue
+		}
+		v := view{column: column, parent: current, macro: slices.IndexFunc(macros[:], func(m macro) bool { return m.name == name })}
+		if v.macro < 0 {
+			return p, "", fmt.Errorf("there is no macro %%%s: the macros are %s", name, macroNames())
+		}
+		if kind := macros[v.macro].argument; kind != noArgument {
+			if len(arguments) == 0 {
+				return p, "", fmt.Errorf("%%%s needs %s after the row and column", name, kind)
+			}
+			if err := v.setArgument(kind, strings.TrimSpace(arguments[0])); err != nil {
+				return p, "", fmt.Errorf("%%%s needs %s: %w", name, kind, err)
+			}
+			arguments = nil
+		}
+		current = ts.addView(v)
+	}
+	if len(arguments) > 0 {
+		return p, "", fmt.Errorf("%%%s takes only a row and a column", names)
+	}
+	if len(ts.views) > maxViews {
+		return p, "", fmt.Errorf("the limit is %d different macros", maxViews)
+	}
+	return part{current, row}, rest, nil
+}
+
+func (v *view) setArgument(kind argumentKind, text string) (err error) {
+	v.argument = text
+	if kind == lengthArgument {
+		if v.length, err = strconv.Atoi(text); err != nil || v.length < 1 {
+			return fmt.Errorf("%q is not one", text)
+		}
+		return nil
+	}
+	expression, quoted := strings.CutPrefix(text, `"`)
+	if !quoted {
+		return errors.New("the quotes are missing")
+	}
+	v.expression, err = regexp.Compile(expression)
+	return err
+}
+
+func (ts *Templates) addView(v view) int {
+	i := slices.IndexFunc(ts.views, func(w view) bool {
+		return w.column == v.column && w.parent == v.parent && w.macro == v.macro && w.argument == v.argument
+	})
+	if i < 0 {
+		i, ts.views = len(ts.views), append(ts.views, v)
+	}
+	return i
+}
+
+// Columns returns how many input columns the templates need.
+func (ts *Templates) Columns() (n int) {
+	for _, v := range ts.views {
+		n = max(n, v.column+1)
+	}
+	return n
+}
+
+// CheckColumns returns an error that names the first template to read a column
+// for which refuse gives a reason.
+func (ts *Templates) CheckColumns(refuse func(column int) string) error {
+	for _, t := range ts.List {
+		for _, p := range t.pattern.parts {
+			column := ts.views[p.view].column
+			if reason := refuse(column); reason != "" {
+				return fmt.Errorf("%s:%d: %s reads column %d, %s", ts.name, t.Line, t.Text, column, reason)
+			}
+		}
+	}
+	return nil
+}
+
+// NeedsLexicon reports whether a macro asks about lexicon words.
+func (ts *Templates) NeedsLexicon() bool {
+	return slices.ContainsFunc(ts.views, func(v view) bool { return strings.HasPrefix(macros[v.macro].name, "lex") })
+}
+
+// CheckPlain returns an error that names the first template that CRF++ would not understand.
+func (ts *Templates) CheckPlain() error {
+	const crfppReach = 8
+	for _, t := range ts.List {
+		for _, p := range t.pattern.parts {
+			if row := p.row + t.shift; ts.views[p.view].parent >= 0 || max(row, -row) > crfppReach {
+				return fmt.Errorf("CRF++ does not understand the template %s: it has only %%x, with rows from -%d to %d", t.Text, crfppReach, crfppReach)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,99 @@
+package features
+
+import (
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/seqtag/seqtag/internal/fold"
+)
+
+type class uint8
+
+const (
+	han class = iota
+	numeral
+	digit
+	letter
+	punctuation
+	symbol
+	mixed
+)
+
+var classNames = [...]string{han: "han", numeral: "numeral", digit: "digit", letter: "letter", punctuation: "punct", symbol: "symbol", mixed: "mixed"}
+
+// hanNumerals marks the Han characters that write numbers.
+var hanNumerals = func() (marks [(fold.LastHan-fold.FirstHan)/64 + 1]uint64) {
+	for _, r := range "零一二三四五六七八九十廿卅百千万萬亿億两兩" {
+		marks[(r-fold.FirstHan)/64] |= 1 << (r % 64)
+	}
+	return marks
+}()
+
+func hanClass(r rune) class { return class(hanNumerals[(r-fold.FirstHan)/64] >> (r & 63) & 1) }
+
+func classOf(r rune) class {
+	switch {
+	case fold.FirstHan <= r && r <= fold.LastHan:
+		return hanClass(r)
+	case 'a' <= r|0x20 && r|0x20 <= 'z':
+		return letter
+	case r == '，', r == '。', r == '、':
+		return punctuation
+	case r == '〇', r == '○':
+		return numeral
+	case unicode.IsDigit(r):
+		return digit
+	case unicode.IsPunct(r):
+		return punctuation
+	case unicode.Is(unicode.Han, r):
+		return han
+	case unicode.IsLetter(r), unicode.IsMark(r):
+		return letter
+	}
+	return symbol
+}
+
+func fillClass(s *Sheet, _ *view, in, out []value) {
+	for t := range in {
+		if r, ok := soleHan(in[t].text); ok {
+			out[t] = s.classes[hanClass(r)]
+		} else {
+			out[t] = s.classes[classOfText(in[t].text)]
+		}
+	}
+}
+
+// classOfText returns the class that all characters share. Marks go with their base.
+func classOfText(text string) class {
+	shared := mixed
+	for i, r := range text {
+		if c := classOf(r); i == 0 {
+			shared = c
+		} else if c != shared && !unicode.IsMark(r) {
+			return mixed
+		}
+	}
+	return shared
+}
+
+// fillShape writes X for capitals, x for other letters, d for digits, h for Han
+// characters and n for Han numerals, keeps the rest, and drops repeats.
+func fillShape(s *Sheet, _ *view, in, out []value) {
+	for t := range in {
+		start, previous := len(s.arena), rune(-1)
+		for _, r := range in[t].text {
+			switch c := classOf(r); {
+			case c == letter && unicode.IsUpper(r):
+				r = 'X'
+			case c <= letter:
+				r = rune("hndx"[c])
+			default:
+				r = fold.Rune(r)
+			}
+			if r != previous {
+				s.arena, previous = utf8.AppendRune(s.arena, r), r
+			}
+		}
+		out[t] = s.built(start)
+	}
+}

@@ -1,0 +1,37 @@
+// Package keys stands in for strings with 64-bit keys, and looks them up.
+//
+// The key of two strings joined follows from the keys of the parts, so an
+// attribute can be found without being spelt out. Keys are not compared with
+// the strings again: two given strings share one by a chance of about 2^-64.
+// No key is ever stored in a file.
+package keys
+
+const (
+	golden = 0x9e3779b97f4a7c15
+	base   = 0xd1342543de82ef95
+)
+
+// A Term is a string as a polynomial in a fixed base.
+type Term struct {
+	Key   uint64
+	Power uint64 // the base to the string's length
+}
+
+// Of returns the term of a string.
+func Of(s string) Term {
+	t := Term{Power: 1}
+	for i := range len(s) {
+		t = Term{t.Key*base + uint64(s[i]) + 1, t.Power * base}
+	}
+	return t
+}
+
+// After returns the key of t's string appended to the string that has key.
+func (t Term) After(key uint64) uint64 { return key*t.Power + t.Key }
+
+// Mix scatters the bits of a number.
+func Mix(x uint64) uint64 {
+	x = (x ^ x>>32) * golden
+	x = (x ^ x>>29) * base
+	return x ^ x>>32
+}

@@ -1,0 +1,129 @@
+// Package crf trains linear-chain conditional random fields.
+//
+// An attribute is something the text shows at a position, known here only by
+// its number. A feature is an attribute paired with a label, or with two labels
+// for an edge attribute, and has one weight. Training minimises
+//
+//	Σ −log P(labels | attributes) + L1·Σ|w| + L2·Σw²
+package crf
+
+import (
+	"errors"
+	"math"
+	"slices"
+)
+
+// Unknown in Data.Gold means that the position is not annotated.
+const Unknown = -1
+
+// Items lists the attributes at each of a run of positions. The zero value is
+// an empty run.
+type Items struct {
+	starts []uint32 // position t owns ids[starts[t]:starts[t+1]]
+	ids    []uint32
+	values []float64 // nil while every value is 1
+	limit  int       // above every id
+}
+
+// Grow makes room for that many more positions and attributes.
+func (it *Items) Grow(positions, attributes int) {
+	it.starts, it.ids = slices.Grow(it.starts, positions+1), slices.Grow(it.ids, attributes)
+}
+
+// Next starts a position, with attributes whose value is 1.
+func (it *Items) Next(ids ...uint32) {
+	if len(it.starts) == 0 {
+		it.starts = append(it.starts, 0)
+	}
+	it.ids = append(it.ids, ids...)
+	it.starts = append(it.starts, uint32(len(it.ids)))
+	for _, id := range ids {
+		it.limit = max(it.limit, int(id)+1)
+		if it.values != nil {
+			it.values = append(it.values, 1)
+		}
+	}
+}
+
+// Add gives the last position an attribute whose value multiplies its weights.
+func (it *Items) Add(id uint32, value float64) {
+	if it.values == nil && value != 1 {
+		it.values = slices.Repeat([]float64{1}, len(it.ids))
+	}
+	if it.values != nil {
+		it.values = append(it.values, value)
+	}
+	it.ids, it.limit = append(it.ids, id), max(it.limit, int(id)+1)
+	it.starts[len(it.starts)-1]++
+}
+
+// Reset empties the run and keeps its memory.
+func (it *Items) Reset() { *it = Items{starts: it.starts[:0], ids: it.ids[:0]} }
+
+// Len returns the number of positions.
+func (it *Items) Len() int { return max(len(it.starts)-1, 0) }
+
+// At returns the attributes at a position. Their values are nil when all are 1.
+func (it *Items) At(t int) (ids []uint32, values []float64) {
+	if t >= it.Len() {
+		return nil, nil
+	}
+	from, to := it.starts[t], it.starts[t+1]
+	if it.values != nil {
+		values = it.values[from:to]
+	}
+	return it.ids[from:to], values
+}
+
+func valueAt(values []float64, k int) float64 {
+	if values == nil {
+		return 1
+	}
+	return values[k]
+}
+
+// A Sequence is a run of positions in Data.
+type Sequence struct {
+	Start, End int
+	Weight     float64 // multiplies its share of the likelihood
+}
+
+// Data is a training corpus.
+type Data struct {
+	Labels int
+	// Transitions gives every pair of labels a weight, whatever the text.
+	Transitions bool
+	// States has every position. Edges has every position or none; those at t
+	// apply between t-1 and t, so a sequence's first position has none.
+	States, Edges Items
+	Gold          []int32 // a label or Unknown for each position
+	Sequences     []Sequence
+}
+
+func (d *Data) check() error {
+	n := len(d.Gold)
+	switch {
+	case d.Labels < 1 || d.Labels > math.MaxInt16 || len(d.Sequences) == 0:
+		return errors.New("there is nothing to learn: no labels or no sequences")
+	case d.States.Len() != n || d.Edges.Len() != n && d.Edges.Len() != 0:
+		return errors.New("the attributes and the labels differ in length")
+	case uint64(len(d.States.ids))+uint64(len(d.Edges.ids)) > math.MaxUint32:
+		return errTooLarge
+	case slices.ContainsFunc(d.Gold, func(y int32) bool { return y < Unknown || int(y) >= d.Labels }):
+		return errors.New("a label is out of range")
+	}
+	at := 0
+	for _, s := range d.Sequences {
+		if s.Start != at || s.End <= at || s.End > n || !(s.Weight >= 0) || math.IsInf(s.Weight, 0) {
+			return errors.New("sequences must follow each other, with a length and a finite weight that is not negative")
+		}
+		if ids, _ := d.Edges.At(at); len(ids) > 0 {
+			return errors.New("the first position of a sequence has edge attributes")
+		}
+		at = s.End
+	}
+	if at != n {
+		return errors.New("the sequences do not cover every position")
+	}
+	return nil
+}

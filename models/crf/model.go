@@ -1,0 +1,151 @@
+package crf
+
+import (
+	"math"
+	"slices"
+
+	"github.com/seqtag/seqtag/internal/vec"
+	"github.com/seqtag/seqtag/models/lattice"
+)
+
+// A Model is a set of trained weights.
+type Model struct {
+	Labels int
+	// Transitions is indexed by previous*Labels + label, or nil.
+	Transitions []float32
+	// A state cell is a label. An edge cell is previous*Labels + label.
+	States, Edges Weights
+}
+
+// Weights holds the non-zero weights of each attribute. Those of attribute a
+// lie from Starts[a] to Starts[a+1], with their cells rising.
+type Weights struct {
+	Starts, Cells []uint32
+	Values        []float32
+}
+
+// Of returns the weights of an attribute; it has none when it is out of range.
+func (w *Weights) Of(id uint32) (cells []uint32, values []float32) {
+	if int(id) >= w.Len() {
+		return nil, nil
+	}
+	from, to := w.Starts[id], w.Starts[id+1]
+	return w.Cells[from:to], w.Values[from:to]
+}
+
+// Len returns the number of attributes.
+func (w *Weights) Len() int { return max(len(w.Starts)-1, 0) }
+
+// Grow makes room for that many more attributes and weights.
+func (w *Weights) Grow(attributes, weights int) {
+	w.Starts, w.Cells, w.Values = slices.Grow(w.Starts, attributes+1), slices.Grow(w.Cells, weights), slices.Grow(w.Values, weights)
+}
+
+// Next starts the next attribute.
+func (w *Weights) Next() {
+	if len(w.Starts) == 0 {
+		w.Starts = append(w.Starts, 0)
+	}
+	w.Starts = append(w.Starts, uint32(len(w.Cells)))
+}
+
+// Add gives the last attribute a weight, unless it is zero.
+func (w *Weights) Add(cell uint32, value float32) {
+	if value != 0 {
+		w.Cells, w.Values = append(w.Cells, cell), append(w.Values, value)
+		w.Starts[len(w.Starts)-1]++
+	}
+}
+
+// NonZero returns the number of weights that are not zero.
+func (m *Model) NonZero() int {
+	n := len(m.States.Values) + len(m.Edges.Values)
+	for _, w := range m.Transitions {
+		if w != 0 {
+			n++
+		}
+	}
+	return n
+}
+
+// Chain returns the transition scores for a lattice. A move is forbidden where
+// allowed, which may be nil, says no; -1 stands for the start and the end.
+func (m *Model) Chain(allowed func(previous, next int) bool) *lattice.Chain {
+	score := func(previous, next int) float64 {
+		switch {
+		case allowed != nil && !allowed(previous, next):
+			return math.Inf(-1)
+		case previous < 0 || next < 0 || m.Transitions == nil:
+			return 0
+		}
+		return float64(m.Transitions[previous*m.Labels+next])
+	}
+	var start, end, moves []float64
+	for i := range m.Labels {
+		start, end = append(start, score(-1, i)), append(end, score(i, -1))
+		for j := range m.Labels {
+			moves = append(moves, score(i, j))
+		}
+	}
+	return lattice.NewChain(m.Labels, start, end, moves)
+}
+
+// A Reading applies a model to the attributes of a sequence that begins at
+// position Start of the Items.
+type Reading struct {
+	Model         *Model
+	States, Edges *Items
+	Start         int
+}
+
+// AddTo adds the scores of n positions to a lattice, which keeps r until its
+// next Reset.
+func (r *Reading) AddTo(l *lattice.Lattice, n int) {
+	for t := range min(n, r.States.Len()-r.Start) {
+		row := l.State(t)
+		ids, values := r.States.At(r.Start + t)
+		for k, id := range ids {
+			cells, weights := r.Model.States.Of(id)
+			for i, cell := range cells {
+				row[cell] += valueAt(values, k) * float64(weights[i])
+			}
+		}
+	}
+	if len(r.Edges.ids) > 0 {
+		l.SetEdges(r)
+	}
+}
+
+// AddMoves implements lattice.Edges.
+func (r *Reading) AddMoves(t int, moves []float64) {
+	ids, values := r.Edges.At(r.Start + t)
+	for k, id := range ids {
+		cells, weights := r.Model.Edges.Of(id)
+		for i, cell := range cells {
+			moves[padded(cell, r.Model.Labels)] += valueAt(values, k) * float64(weights[i])
+		}
+	}
+}
+
+// padded returns a cell's place in a matrix with padded rows.
+func padded(cell uint32, labels int) uint32 {
+	n := uint32(labels)
+	if cell < n {
+		return cell
+	}
+	return cell/n*uint32(vec.Stride(labels)) + cell%n
+}
+
+// widened returns the model with further labels, which have no weights.
+func (m *Model) widened(labels int) *Model {
+	move := func(cell int) int { return cell/m.Labels*labels + cell%m.Labels }
+	wide := &Model{Labels: labels, States: m.States, Edges: m.Edges, Transitions: make([]float32, labels*labels)}
+	for cell, w := range m.Transitions {
+		wide.Transitions[move(cell)] = w
+	}
+	wide.Edges.Cells = make([]uint32, len(m.Edges.Cells))
+	for k, cell := range m.Edges.Cells {
+		wide.Edges.Cells[k] = uint32(move(int(cell)))
+	}
+	return wide
+}

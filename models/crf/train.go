@@ -1,0 +1,144 @@
+package crf
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+)
+
+// A Stop is the reason why training ended.
+type Stop string
+
+// The reasons for stopping.
+const (
+	running        Stop = ""
+	Converged      Stop = "converged"
+	Stalled        Stop = "no step lowers the objective further"
+	IterationLimit Stop = "reached the iteration limit"
+	PassesDone     Stop = "finished its passes"
+	Asked          Stop = "asked to stop"
+	Interrupted    Stop = "interrupted"
+)
+
+// L-BFGS has converged when window iterations lower the objective by less than
+// tolerance of it. On the benchmark corpora that is within 0.05% of the optimum.
+const (
+	window    = 10
+	tolerance = 1e-4
+)
+
+// A Step reports one iteration or stochastic pass.
+type Step struct {
+	Iteration int // from 1
+	// Objective is an estimate after a stochastic pass, and exact otherwise.
+	Objective  float64
+	Stochastic bool
+	// Model returns the current weights. It is valid during the call only.
+	Model func() *Model
+}
+
+// A Result is the outcome of training.
+type Result struct {
+	Model      *Model
+	Objective  float64 // 0 when training was interrupted before it was known
+	Iterations int
+	Stop       Stop
+}
+
+// A run is training in progress.
+type run struct {
+	*objective
+	ctx        context.Context
+	options    Options
+	iterations int
+	values     []float64 // the objective after each exact iteration
+	kept       []float64 // the last accepted point
+	keptValue  float64
+}
+
+// Train fits the weights. When ctx ends it returns the weights so far, with
+// Interrupted as the reason and no error.
+func (p *Plan) Train(ctx context.Context) (Result, error) {
+	if max(p.size.table, p.size.pairs, p.size.weights, int64(len(p.data.Gold))*int64(p.states.width)) >= math.MaxUint32-8 {
+		return Result{}, errTooLarge
+	}
+	o := p.options
+	r := &run{objective: newObjective(p), ctx: ctx, options: o}
+	x := make([]float64, len(r.slots))
+	switch {
+	case o.Prior != nil && o.Resume:
+		x = r.priorWeights(o.Prior)
+	case o.Prior != nil:
+		r.centres = r.priorWeights(o.Prior)
+	}
+	r.keep(x, math.NaN())
+
+	stop := r.minimise(x)
+	switch {
+	case ctx.Err() != nil:
+		stop = Interrupted
+	case math.IsNaN(r.keptValue):
+		r.keptValue = r.evaluate(context.WithoutCancel(ctx), r.kept, x)
+	}
+	if stop == Interrupted && math.IsNaN(r.keptValue) {
+		r.keptValue = 0
+	}
+	if r.keptValue-r.keptValue != 0 {
+		return Result{}, errors.New("the scores overflowed: scale the attribute values or sequence weights down")
+	}
+	return Result{Model: r.model(r.kept), Objective: r.keptValue, Iterations: r.iterations, Stop: stop}, nil
+}
+
+var warmPasses = int(Env("WARM", 3))
+
+func (r *run) minimise(x []float64) Stop {
+	o := r.options
+	if len(x) == 0 {
+		return Converged
+	}
+	if o.Online {
+		return cmp.Or(r.online(x, o.IterationLimit()), PassesDone)
+	}
+	if o.Prior == nil && len(r.data.Gold) > 20000 {
+		if stop := r.online(x, warmPasses); stop != running {
+			return stop
+		}
+	}
+	if o.L1 > 0 {
+		return r.owlqn(x)
+	}
+	return r.lbfgs(x)
+}
+
+// keep remembers a point; its value is NaN when not known exactly.
+func (r *run) keep(x []float64, value float64) { r.kept, r.keptValue = append(r.kept[:0], x...), value }
+
+// accept records an exact iteration and says whether to stop.
+func (r *run) accept(x []float64, value float64) Stop {
+	r.keep(x, value)
+	r.values = append(r.values, value)
+	stop := r.report(value, false)
+	if n := len(r.values); n > window && r.values[n-1-window]-value < tolerance*max(value, 1) {
+		return Converged
+	}
+	return stop
+}
+
+// acceptPass is accept for a stochastic pass.
+func (r *run) acceptPass(x []float64, estimate float64) Stop {
+	r.keep(x, math.NaN())
+	return r.report(estimate, true)
+}
+
+func (r *run) report(value float64, stochastic bool) Stop {
+	r.iterations++
+	step := Step{Iteration: r.iterations, Objective: value, Stochastic: stochastic, Model: func() *Model { return r.model(r.kept) }}
+	switch o := r.options; {
+	case o.Progress != nil && !o.Progress(step):
+		return Asked
+	case !o.Online && r.iterations >= o.IterationLimit():
+		return IterationLimit
+	}
+	return running
+}

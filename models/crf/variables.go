@@ -1,0 +1,78 @@
+package crf
+
+import "slices"
+
+// variables are what the optimiser moves: x[i] stands for the table entry
+//
+//	table[slots[i]] = centres[i] + scales[i]·x[i]
+//
+// A variable that serves k merged attributes has scale √k, so that the penalty
+// on their k equal weights is L2·x² + L1·scale·|x|.
+type variables struct {
+	slots     []uint32
+	scales    []float32
+	centres   []float64 // nil means zeros
+	tableSize int
+}
+
+func (v *variables) add(slot uint32, scale float32) {
+	v.slots, v.scales = append(v.slots, slot), append(v.scales, scale)
+}
+
+// entry returns the table entry of variable i when its value is x.
+func (v *variables) entry(i int, x float64) float64 {
+	if v.centres != nil {
+		return v.centres[i] + x // with a prior nothing is merged
+	}
+	return float64(v.scales[i]) * x
+}
+
+// priorWeights returns the prior model's weight for each variable.
+func (o *objective) priorWeights(prior *Model) []float64 {
+	x := make([]float64, len(o.slots))
+	for i := range o.transitions {
+		x[i] = float64(prior.Transitions[i])
+	}
+	for _, l := range o.layouts() {
+		for id, members := range l.members {
+			if members == 0 {
+				continue
+			}
+			known, weights := l.prior.Of(uint32(id))
+			for k, cell := range known {
+				i, _ := slices.BinarySearch(l.cells(uint32(id)), cell)
+				x[int(l.variables[id])+i] = float64(weights[k])
+			}
+		}
+	}
+	return x
+}
+
+// model returns the weights that x stands for.
+func (o *objective) model(x []float64) *Model {
+	m := &Model{Labels: o.data.Labels, States: o.weights(o.states, x), Edges: o.weights(o.edges, x)}
+	for i := range o.transitions {
+		m.Transitions = append(m.Transitions, float32(o.entry(i, x[i])))
+	}
+	return m
+}
+
+func (o *objective) weights(l *layout, x []float64) Weights {
+	var w Weights
+	w.Grow(len(l.counts), int(l.measure().weights)+len(l.prior.Values))
+	for id, leader := range l.leaders {
+		w.Next()
+		if l.counts[id] == 0 {
+			cells, values := l.prior.Of(uint32(id))
+			for k, cell := range cells {
+				w.Add(cell, values[k])
+			}
+			continue
+		}
+		for k, cell := range l.cells(leader) {
+			i := int(l.variables[leader]) + k
+			w.Add(cell, float32(o.entry(i, x[i])/float64(l.members[leader])))
+		}
+	}
+	return w
+}

@@ -1,0 +1,222 @@
+package tagger
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/features/lexicon"
+	"github.com/seqtag/seqtag/internal/crftagger"
+)
+
+// MaxLabels is the most labels that a model can have.
+const MaxLabels = 2048
+
+// A Method is a kind of model.
+type Method string
+
+// The methods.
+const (
+	CRF Method = "crf"
+	HMM Method = "hmm"
+)
+
+// A Task is what a model learns.
+type Task string
+
+// The tasks.
+const (
+	TaskTag     Task = "tag"
+	TaskSegment Task = "segment"
+)
+
+// A Trainer is a way to fit a CRF.
+type Trainer string
+
+// The trainers.
+const (
+	LBFGS  Trainer = "lbfgs"  // to the optimum
+	Online Trainer = "online" // a few stochastic passes
+)
+
+// A WeightSet says which pairs of an attribute and a label get a weight.
+type WeightSet string
+
+// The weight sets.
+const (
+	WeightsFrequent WeightSet = "frequent" // all pairs for frequent attributes, seen pairs for the rest
+	WeightsSeen     WeightSet = "seen"     // those in the corpus, as in CRFsuite
+	WeightsAll      WeightSet = "all"      // as in CRF++
+)
+
+// A Feature computes attributes in Go. A model stores only its Name, so the same
+// Feature must be given again to Open.
+type Feature struct {
+	Name string
+	// State emits the attributes of token t, each with a value that multiplies
+	// its weights, usually 1. Transition does so for the move from t-1 to t.
+	// Either may be nil. Neither sees the sentence's Labels, and both may be
+	// called from several goroutines at once.
+	State, Transition func(s *corpus.Sentence, t int, emit func(attribute string, value float64))
+}
+
+// Options steer Train. The zero value gives good defaults.
+type Options struct {
+	// Method is CRF when empty, or that of Init.
+	Method Method
+	// Task, when empty, is all that the corpus shows: tags if it has labels, and
+	// words if it is written without spaces, as Chinese is.
+	Task Task
+	// Unknown is a label that means "not annotated". When empty there is none.
+	Unknown string
+	// NoScheme turns off the mask that keeps BIO, BIOES and BMES labels legal.
+	NoScheme bool
+	// Label names the corpus column that is learnt, for the model to remember.
+	Label string
+
+	// Templates is the text of a template file, called TemplateName in errors.
+	// When empty, a built-in set is chosen. Where both a segmenter and a tagger
+	// are trained, these are the tagger's.
+	Templates, TemplateName string
+	// Features add attributes to the tagger's templates.
+	Features []Feature
+	// Lexicon is a word list for the lex macros, such as zh.Lexicon(). It is
+	// stored in the model. When nil, built-in sets do without.
+	Lexicon *lexicon.Lexicon
+
+	// L1 multiplies the sum of the weights' sizes in the objective, and L2 that of
+	// their squares. A nil L2 suits the task; new(0.0) turns it off.
+	L1 float64
+	L2 *float64
+	// MinCount leaves out attributes that occur less often.
+	MinCount int
+	// Weights is WeightsFrequent when empty.
+	Weights WeightSet
+	// Trainer is LBFGS when empty.
+	Trainer Trainer
+	// Iterations limits L-BFGS (2000 when 0) or counts the online passes (5 when 0).
+	Iterations int
+	// Seed orders the stochastic passes.
+	Seed uint64
+	// Threads is all cores when 0. It has no effect on the model.
+	Threads int
+	// MaxMemory is the most bytes that training may plan to add. When 0 it is
+	// what the system has available.
+	MaxMemory int64
+
+	// Dev is scored after each iteration, and the best weights are kept. Training
+	// stops after Patience iterations without a better score: 50 when 0. A
+	// negative Patience only reports the score.
+	Dev      []corpus.Sentence
+	Patience int
+
+	// Order is that of an HMM's Markov chain, 1 or 2; it is 2 when 0. Smoothing
+	// multiplies the HMM's pseudo-counts; it is 1 when nil.
+	Order     int
+	Smoothing *float64
+
+	// Init is a model to continue from. A CRF's penalties then pull the weights
+	// towards Init's rather than towards zero, so a small corpus adapts it without
+	// wrecking it. On the corpus that Init came from, training simply resumes.
+	Init *Tagger
+
+	// Log hears the settings, the decisions and the reason for stopping, a line
+	// at a time. Progress hears of each iteration. Either may be nil.
+	Log      func(line string)
+	Progress func(Progress)
+}
+
+// Progress reports one iteration of CRF training.
+type Progress struct {
+	Task      Task
+	Iteration int // from 1
+	// Objective is only an estimate after a Stochastic pass.
+	Objective  float64
+	Stochastic bool
+	// DevScore is accuracy, or F1 for spans and words; NaN without Options.Dev.
+	DevScore float64
+	Elapsed  time.Duration
+}
+
+// Check returns an error if the options would suit no corpus.
+func (o *Options) Check() error {
+	for _, x := range []*float64{&o.L1, o.L2, o.Smoothing} {
+		if x != nil && (!(*x >= 0) || math.IsInf(*x, 0)) {
+			return errors.New("l1, l2 and smoothing must be finite and not negative")
+		}
+	}
+	if min(o.MinCount, o.Iterations, o.Threads) < 0 || o.MaxMemory < 0 {
+		return errors.New("min-count, iterations, threads and max-memory must not be negative")
+	}
+	if o.Order < 0 || o.Order > 2 {
+		return errors.New("the order of an HMM tagger is 1 or 2")
+	}
+	for i, f := range o.Features {
+		if f.Name == "" || slices.ContainsFunc(o.Features[:i], func(g Feature) bool { return g.Name == f.Name }) {
+			return errors.New("each feature function needs a name of its own")
+		}
+	}
+	return errors.Join(oneOf("method", o.Method, CRF, HMM), oneOf("task", o.Task, TaskTag, TaskSegment),
+		oneOf("trainer", o.Trainer, LBFGS, Online), oneOf("set of weights", o.Weights, WeightsSeen, WeightsAll, WeightsFrequent), o.checkMethod())
+}
+
+func (o *Options) method() Method {
+	switch {
+	case o.Method != "":
+		return o.Method
+	case o.Init != nil:
+		return o.Init.main().Method
+	}
+	return CRF
+}
+
+// checkMethod refuses settings that the method would ignore.
+func (o *Options) checkMethod() error {
+	forCRF := o.Templates != "" || o.Features != nil || o.Lexicon != nil || o.L1 != 0 || o.L2 != nil ||
+		o.MinCount > 1 || o.Weights != "" || o.Trainer != "" || o.Iterations != 0
+	switch method := o.method(); {
+	case o.Init != nil && method != o.Init.main().Method:
+		return fmt.Errorf("a model of method %s cannot continue from one of method %s", method, o.Init.main().Method)
+	case method == HMM && forCRF:
+		return errors.New("an HMM is trained by counting: templates, a lexicon, l1, l2, min-count, weights, trainer and iterations are for a CRF")
+	case method == CRF && (o.Order > 1 || o.Smoothing != nil):
+		return errors.New("order and smoothing are for the method hmm")
+	}
+	return nil
+}
+
+func oneOf[T ~string](what string, value T, choices ...T) error {
+	if value != "" && !slices.Contains(choices, value) {
+		return fmt.Errorf("%q is not a %s: choose from %s", value, what, choices)
+	}
+	return nil
+}
+
+func (o *Options) logf(format string, args ...any) {
+	if o.Log != nil {
+		o.Log(fmt.Sprintf(format, args...))
+	}
+}
+
+// functions hides the gold labels from the features, so that they cannot leak.
+func functions(features []Feature) (list []crftagger.Function) {
+	blind := func(emitter crftagger.Emitter) crftagger.Emitter {
+		if emitter == nil {
+			return nil
+		}
+		return func(s *corpus.Sentence, t int, emit func(string, float64)) {
+			if s.Labels != nil {
+				s = new(*s)
+				s.Labels = nil
+			}
+			emitter(s, t, emit)
+		}
+	}
+	for _, f := range features {
+		list = append(list, crftagger.Function{Name: f.Name, State: blind(f.State), Transition: blind(f.Transition)})
+	}
+	return list
+}
