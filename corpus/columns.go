@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -11,8 +10,8 @@ import (
 const documentStart = "-DOCSTART-"
 
 func isDocumentStart(row string) bool {
-	rest, ok := strings.CutPrefix(row, documentStart)
-	return ok && (rest == "" || rest[0] <= ' ')
+	const n = len(documentStart)
+	return len(row) >= n && row[:n] == documentStart && (len(row) == n || row[n] <= ' ')
 }
 
 // tableLayout is the shape of every row of a columns file.
@@ -155,111 +154,4 @@ func (r *Reader) transpose(s *Sentence) {
 			s.Extra[c-1] = column
 		}
 	}
-}
-
-// appendColumns writes a sentence in the layout of CRF++'s crf_test.
-func appendColumns(dst []byte, s *Sentence, tagging *Tagging) ([]byte, error) {
-	var few [8][]string
-	columns := s.appendColumnsKept(few[:0], tagging)
-	labelled := tagging != nil && (len(tagging.Readings) > 0 || s.Len() == 0)
-	if s.Format == Columns {
-		dst = appendDocumentStarts(dst, s.before, labelled)
-	}
-	if s.Len() == 0 {
-		return dst, nil
-	}
-	if !labelled {
-		return appendRows(dst, s, columns, nil)
-	}
-
-	var marginals *marginalWriter
-	if tagging.Marginals != nil {
-		marginals = newMarginalWriter(tagging)
-	}
-	for rank, reading := range tagging.written() {
-		if tagging.Ranked {
-			dst = fmt.Appendf(dst, "# %d %.6f\n", rank, reading.Probability)
-		} else if marginals != nil {
-			dst = fmt.Appendf(dst, "# %.6f\n", reading.Probability)
-		}
-		var err error
-		if dst, err = appendRows(dst, s, append(columns, reading.Labels), marginals); err != nil {
-			return nil, err
-		}
-	}
-	return dst, nil
-}
-
-// appendColumnsKept lists the sentence's own columns, with its labels in their old
-// place. A tagging replaces the labels of any other format.
-func (s *Sentence) appendColumnsKept(columns [][]string, tagging *Tagging) [][]string {
-	labels := s.Labels
-	if tagging != nil && s.Format != Columns {
-		labels = nil
-	}
-	columns = append(columns, s.Words)
-	for _, column := range s.Extra {
-		if column == nil {
-			column, labels = labels, nil
-		}
-		if column != nil {
-			columns = append(columns, column)
-		}
-	}
-	if labels != nil {
-		columns = append(columns, labels)
-	}
-	return columns
-}
-
-func appendDocumentStarts(dst []byte, rows []string, labelled bool) []byte {
-	for _, row := range rows {
-		dst = append(dst, strings.Join(appendFields(nil, row), "\t")...)
-		if labelled && row != "" {
-			dst = append(dst, "\tO"...) // conlleval wants rows of one width
-		}
-		dst = append(dst, '\n')
-	}
-	return dst
-}
-
-func appendRows(dst []byte, s *Sentence, columns [][]string, marginals *marginalWriter) ([]byte, error) {
-	for t, word := range s.Words {
-		switch {
-		case isDocumentStart(word):
-			return nil, s.refusal(t, Columns, word, "it would read back as the start of a document")
-		case len(columns) == 1 && strings.Contains(word, " "):
-			return nil, s.refusal(t, Columns, word, "with no other column, its space would split it")
-		case isBlank(word) && !slices.ContainsFunc(columns, func(c []string) bool { return !isBlank(c[t]) }):
-			return nil, s.refusal(t, Columns, word, "its row would be blank")
-		}
-		for _, column := range columns {
-			if why := cellFault(column[t]); why != "" {
-				return nil, s.refusal(t, Columns, column[t], why)
-			}
-			dst = append(append(dst, column[t]...), '\t')
-		}
-		dst = dst[:len(dst)-1]
-		if marginals != nil {
-			dst = marginals.appendCells(dst, t, columns[len(columns)-1][t])
-		}
-		dst = append(dst, '\n')
-	}
-	return append(dst, '\n'), nil
-}
-
-// cellFault says why text could not stand between tabs and read back, if so.
-func cellFault(cell string) string {
-	switch {
-	case cell == "":
-		return "it is empty"
-	case cell[0] == ' ' || cell[len(cell)-1] == ' ':
-		return "it starts or ends with a space"
-	}
-	for i := range len(cell) {
-		if c := cell[i]; c <= '\r' && (c == '\t' || c == '\n' || c == '\r') {
-			return holdsBreak
-		}
-	}
-	return ""
 }

@@ -51,14 +51,19 @@ func appendFields(fields []string, row string) []string {
 // appendTabbedFields appends the parts of row between runs of tabs, without the
 // spaces around them.
 func appendTabbedFields(fields []string, row string) []string {
-	start := 0
-	for i := 0; i <= len(row); i++ {
-		if i == len(row) || row[i] == '\t' {
-			if field := trimBlanks(row[start:i]); field != "" {
-				fields = append(fields, field)
-			}
-			start = i + 1
+	for i := 0; i < len(row); i++ {
+		if row[i] == ' ' || row[i] == '\t' {
+			continue
 		}
+		start := i
+		for i < len(row) && row[i] != '\t' {
+			i++
+		}
+		end := i
+		for row[end-1] == ' ' {
+			end--
+		}
+		fields = append(fields, row[start:end])
 	}
 	return fields
 }

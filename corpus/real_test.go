@@ -3,6 +3,7 @@ package corpus
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -66,5 +67,38 @@ func TestRealTreebankPassesThrough(t *testing.T) {
 	}
 	if got.String() != string(want) {
 		t.Error("the treebank changed")
+	}
+}
+
+func TestMarginalsMatchRecordedCRFPP(t *testing.T) {
+	recorded, err := os.ReadFile(realFile(t, "reference/crfpp/v2.out"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	sentences, err := ReadFile(realFile(t, "reference/crfpp/test.txt"), Options{Format: Columns, Input: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	cut := func(cell, separator string) (string, float64) {
+		name, number, _ := strings.Cut(cell, separator)
+		p, _ := strconv.ParseFloat(number, 64)
+		return name, p
+	}
+	blocks := strings.SplitAfter(string(recorded), "\n\n")
+	for i, s := range sentences {
+		rows := strings.Split(strings.TrimSpace(blocks[i]), "\n")
+		tagging := Tagging{Readings: make([]Reading, 1), Marginals: make([][]float64, s.Len()), AllMarginals: true}
+		reading := &tagging.Readings[0]
+		_, reading.Probability = cut(rows[0], " ")
+		for token, row := range rows[1:] {
+			cells := strings.Split(row, "\t")[1+len(s.Extra):]
+			chosen, _ := cut(cells[0], "/")
+			reading.Labels, tagging.LabelSet = append(reading.Labels, chosen), nil
+			for _, cell := range cells[1:] {
+				label, p := cut(cell, "/")
+				tagging.LabelSet, tagging.Marginals[token] = append(tagging.LabelSet, label), append(tagging.Marginals[token], p)
+			}
+		}
+		wantOutput(t, Encoder{Format: Columns}, s, &tagging, blocks[i])
 	}
 }

@@ -28,8 +28,9 @@ func checkRoundTrip(t *testing.T, format Format, s Sentence) bool {
 	if err != nil {
 		return false
 	}
-	// The newline keeps a leading U+FEFF from being a byte order mark.
-	back := mustParse(t, "\n"+string(written), Options{Format: format})
+	// The newline keeps a leading U+FEFF from being a byte order mark, and Input
+	// keeps a sequence of weight 0.
+	back := mustParse(t, "\n"+string(written), Options{Format: format, Input: format == CRFsuite})
 	if len(back) != 1 || !slices.Equal(back[0].Words, s.Words) && (format != CRFsuite || s.Attributes == nil) ||
 		format != Words && s.Labels != nil && !slices.Equal(back[0].Labels, s.Labels) ||
 		format == CRFsuite && s.Attributes != nil && !reflect.DeepEqual(back[0].Attributes, s.Attributes) {

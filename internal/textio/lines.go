@@ -50,7 +50,7 @@ func NewLines(r io.Reader, name, encoding string) (*Lines, error) {
 // Scan moves to the next line, and returns false at the end of the input or on
 // an error. It never waits for input beyond the end of that line.
 func (l *Lines) Scan() bool {
-	if l.Peek(1) == "" {
+	if l.ready == "" && l.Peek(1) == "" {
 		l.text = ""
 		l.stop()
 		return false
