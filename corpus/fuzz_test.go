@@ -42,7 +42,9 @@ func FuzzColumns(f *testing.F) {
 
 func FuzzCoNLLU(f *testing.F) { fuzzReader(f, CoNLLU, treebank, "# a\n\n"+treebank[35:]) }
 
-func FuzzCRFsuite(f *testing.F) { fuzzReader(f, CRFsuite, "@weight:2\nA\tw=a\\:b:0.5\tc\nB\n", "@weight:0\nA") }
+func FuzzCRFsuite(f *testing.F) {
+	fuzzReader(f, CRFsuite, "@weight:2\nA\tw=a\\:b:0.5\tc\nB\n", "@weight:0\nA")
+}
 
 func FuzzJSONL(f *testing.F) {
 	fuzzReader(f, JSONL, `{"id":1,"text":"a b","tokens":[{"text":"a","label":"X","start":0,"end":1},{"text":"b","label":"Y"}]}`)
