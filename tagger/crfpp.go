@@ -11,9 +11,7 @@ import (
 	"github.com/seqtag/seqtag/internal/crftagger"
 )
 
-// ReadCRFPP loads a CRF++ text model in an encoding such as "gbk"; name stands
-// for r in errors. Open and Read load one too, if it is in UTF-8.
-func ReadCRFPP(r io.Reader, name, encoding string) (*Tagger, error) {
+func importCRFPP(r io.Reader, name, encoding string) (*Tagger, error) {
 	from, err := crfpp.Read(r, name, encoding)
 	if err != nil {
 		return nil, err

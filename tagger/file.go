@@ -31,6 +31,11 @@ const (
 // Open loads a model file, or a CRF++ text model. A model that was trained with
 // Features needs them again.
 func Open(path string, features ...Feature) (*Tagger, error) {
+	return OpenEncoded(path, "", features...)
+}
+
+// OpenEncoded is like Open, for a CRF++ text model in an encoding such as "gbk".
+func OpenEncoded(path, encoding string, features ...Feature) (*Tagger, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -40,21 +45,23 @@ func Open(path string, features ...Feature) (*Tagger, error) {
 	if info, err := f.Stat(); err == nil {
 		size = info.Size()
 	}
-	return read(f, path, size, features)
+	return read(f, path, encoding, size, features)
 }
 
 // Read is like Open, for a model that is not in a file.
-func Read(r io.Reader, features ...Feature) (*Tagger, error) { return read(r, "model", 0, features) }
+func Read(r io.Reader, features ...Feature) (*Tagger, error) {
+	return read(r, "model", "", 0, features)
+}
 
 // read allocates by the real size, where known, and never by a declared one.
-func read(r io.Reader, name string, size int64, features []Feature) (*Tagger, error) {
+func read(r io.Reader, name, encoding string, size int64, features []Feature) (*Tagger, error) {
 	buffered := bufio.NewReader(r)
 	head, err := buffered.Peek(32)
 	if err != nil && err != io.EOF {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if crfpp.Is(head) {
-		return ReadCRFPP(buffered, name, "")
+		return importCRFPP(buffered, name, encoding)
 	}
 	total, err := checkHeader(string(head))
 	if err != nil {

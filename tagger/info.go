@@ -3,6 +3,7 @@ package tagger
 import (
 	"slices"
 
+	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
 )
 
@@ -28,11 +29,14 @@ type Part struct {
 	Scheme scheme.Scheme `json:"scheme,omitempty"`
 	Masked bool          `json:"masked,omitempty"`
 
-	// The corpus. Label is the column that was learnt, as in corpus.Options.
-	Sentences   int    `json:"sentences,omitempty"`
-	Tokens      int    `json:"tokens,omitempty"`
-	Label       string `json:"label,omitempty"`
-	Fingerprint uint32 `json:"fingerprint,omitempty"`
+	// The corpus. Label is the column that was learnt, as in corpus.Options. Width
+	// is the number of columns, when that one was not the last.
+	Format      corpus.Format `json:"format,omitempty"`
+	Width       int           `json:"width,omitempty"`
+	Sentences   int           `json:"sentences,omitempty"`
+	Tokens      int           `json:"tokens,omitempty"`
+	Label       string        `json:"label,omitempty"`
+	Fingerprint uint32        `json:"fingerprint,omitempty"`
 
 	// Columns is how many input columns the templates need. Attributes says that
 	// the input must bring attributes, and Functions names the Features it needs.

@@ -45,6 +45,9 @@ func (j *job) prepare() (err error) {
 		}
 	}
 	first := &j.sentences[0]
+	if j.part.Format = first.Format; slices.ContainsFunc(first.Extra, func(column []string) bool { return column == nil }) {
+		j.part.Width = 1 + len(first.Extra)
+	}
 	j.part.Attributes = first.Attributes != nil && (first.Format == corpus.CRFsuite || j.Templates == "" && j.base == nil)
 	if j.part.Method == HMM {
 		if j.part.Attributes {

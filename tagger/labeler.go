@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/seqtag/seqtag/corpus"
@@ -80,7 +81,7 @@ func (l *labeler) fill(sc *scratch, s *corpus.Sentence, allowed [][]int) (decode
 	if l.Attributes && s.Attributes == nil && s.Len() > 0 {
 		return nil, errors.New("this model reads the attributes of the crfsuite format, and the input has none")
 	}
-	d, err := l.crf.Fill(&sc.crf, l.chain, s)
+	d, err := l.crf.Fill(&sc.crf, l.chain, l.aligned(s))
 	if err != nil {
 		return nil, located(s, 0, err)
 	}
@@ -90,6 +91,18 @@ func (l *labeler) fill(sc *scratch, s *corpus.Sentence, allowed [][]int) (decode
 		}
 	}
 	return d, nil
+}
+
+// aligned puts a gap in input that lacks a gold column from the middle of the corpus.
+func (p *Part) aligned(s *corpus.Sentence) *corpus.Sentence {
+	if p.Width != len(s.Extra)+2 || s.Labels != nil {
+		return s
+	}
+	if gold, err := strconv.Atoi(p.Label); err == nil && 0 < gold && gold < p.Width {
+		s = new(*s)
+		s.Extra = slices.Insert(slices.Clone(s.Extra), gold-1, nil)
+	}
+	return s
 }
 
 // best leaves the best labelling in sc.path.

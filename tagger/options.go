@@ -83,9 +83,11 @@ type Options struct {
 	Templates, TemplateName string
 	// Features add attributes to the tagger's templates.
 	Features []Feature
-	// Lexicon is a word list for the lex macros, such as zh.Lexicon(). It is
-	// stored in the model. When nil, built-in sets do without.
+	// Lexicon is a word list for the lex macros. It is stored in the model.
 	Lexicon *lexicon.Lexicon
+	// ChineseLexicon, such as zh.Lexicon, is called when Lexicon is nil, the corpus
+	// is Chinese and the templates can use one. With neither, built-in sets do without.
+	ChineseLexicon func() (*lexicon.Lexicon, error)
 
 	// L1 multiplies the sum of the weights' sizes in the objective, and L2 that of
 	// their squares. A nil L2 suits the task; new(0.0) turns it off.
@@ -136,6 +138,8 @@ type Progress struct {
 	// Objective is only an estimate after a Stochastic pass.
 	Objective  float64
 	Stochastic bool
+	// Done is a rough share of the whole run, from 0 to 1.
+	Done float64
 	// DevScore is accuracy, or F1 for spans and words; NaN without Options.Dev.
 	DevScore float64
 	Elapsed  time.Duration

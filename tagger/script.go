@@ -66,7 +66,3 @@ func wordsOf(sentences []corpus.Sentence) iter.Seq[string] {
 		}
 	}
 }
-
-// IsChinese reports whether most words of a corpus are Chinese, so that
-// zh.Lexicon suits it.
-func IsChinese(sentences []corpus.Sentence) bool { return surveyWriting(wordsOf(sentences)).han }

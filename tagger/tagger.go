@@ -85,6 +85,9 @@ func (t *Tagger) WithoutScheme() *Tagger {
 		info := t.tags.Part
 		info.Masked = false
 		c.model = &model{split: t.split, tags: newLabeler(info, t.tags.crf, t.tags.hmm), segmenter: t.segmenter, lexicon: t.lexicon, vocabulary: t.vocabulary}
+		if t.splitter == t.model {
+			c.splitter = c.model
+		}
 	}
 	return &c
 }
@@ -112,4 +115,12 @@ func (m *model) main() *labeler {
 		return m.tags
 	}
 	return m.segmenter
+}
+
+// Segmenter returns the part of the model that only segments.
+func (t *Tagger) Segmenter() (*Tagger, error) {
+	if t.segmenter == nil {
+		return nil, errors.New("this model has no segmenter of its own")
+	}
+	return newTagger(&model{split: t.split, segmenter: t.segmenter, lexicon: t.lexicon, vocabulary: t.vocabulary}), nil
 }

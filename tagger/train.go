@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/seqtag/seqtag/corpus"
 )
@@ -46,6 +47,14 @@ func Train(ctx context.Context, sentences []corpus.Sentence, o Options) (*Tagger
 	}
 	if !tags && marksWords(sentences) {
 		sentences, o.Dev, w.characters = joinCharacters(sentences), joinCharacters(o.Dev), false
+	}
+
+	usesLexicon := o.Templates == "" || segments && tags || strings.Contains(o.Templates, "%lex")
+	if m.lexicon == nil && o.ChineseLexicon != nil && w.han && usesLexicon && o.method() == CRF && o.Init == nil {
+		if m.lexicon, err = o.ChineseLexicon(); err != nil {
+			return nil, err
+		}
+		o.Lexicon = m.lexicon
 	}
 
 	// Both jobs are checked before either runs, so that a fault shows at once.

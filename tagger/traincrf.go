@@ -130,7 +130,7 @@ type watcher struct {
 func (w *watcher) patience() int { return cmp.Or(w.Patience, defaultPatience) }
 
 func (w *watcher) step(step crf.Step) bool {
-	p := Progress{Task: w.part.Task, Iteration: step.Iteration, Objective: step.Objective, Stochastic: step.Stochastic, DevScore: math.NaN()}
+	p := Progress{Task: w.part.Task, Iteration: step.Iteration, Objective: step.Objective, Stochastic: step.Stochastic, Done: step.Done, DevScore: math.NaN()}
 	if len(w.Dev) > 0 {
 		m := step.Model()
 		if p.DevScore, w.err = w.score(m); w.err != nil {

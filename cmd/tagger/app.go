@@ -16,7 +16,15 @@ import (
 // commands lists the commands in the order that help shows them.
 func commands(con *console) []*cli.Command {
 	return []*cli.Command{
+		tagCommand(con),
+		segmentCommand(con),
+		trainCommand(con),
+		evalCommand(con),
+		inspectCommand(con),
 		convertCommand(con),
+		exportCommand(con),
+		markovCommand(con),
+		hmmCommand(con),
 		completionCommand(con),
 	}
 }

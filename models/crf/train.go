@@ -34,6 +34,8 @@ type Step struct {
 	// Objective is an estimate after a stochastic pass, and exact otherwise.
 	Objective  float64
 	Stochastic bool
+	// Done is a rough share of the whole run, from 0 to 1.
+	Done float64
 	// Model returns the current weights. It is valid during the call only.
 	Model func() *Model
 }
@@ -52,6 +54,7 @@ type run struct {
 	ctx        context.Context
 	options    Options
 	iterations int
+	done       float64
 	values     []float64 // the objective after each exact iteration
 	kept       []float64 // the last accepted point
 	keptValue  float64
@@ -118,11 +121,16 @@ func (r *run) keep(x []float64, value float64) { r.kept, r.keptValue = append(r.
 func (r *run) accept(x []float64, value float64) Stop {
 	r.keep(x, value)
 	r.values = append(r.values, value)
-	stop := r.report(value, false)
-	if n := len(r.values); n > window && r.values[n-1-window]-value < tolerance*max(value, 1) {
-		return Converged
+	fall := 1.0
+	if n := len(r.values); n > window {
+		fall = (r.values[n-1-window] - value) / max(value, 1)
 	}
-	return stop
+	// The fall shrinks by about the same factor in each iteration.
+	r.done = max(r.done, min(math.Log(max(fall, tolerance))/math.Log(tolerance), 1))
+	if stop := r.report(value, false); fall >= tolerance {
+		return stop
+	}
+	return Converged
 }
 
 // acceptPass is accept for a stochastic pass.
@@ -133,7 +141,8 @@ func (r *run) acceptPass(x []float64, estimate float64) Stop {
 
 func (r *run) report(value float64, stochastic bool) Stop {
 	r.iterations++
-	step := Step{Iteration: r.iterations, Objective: value, Stochastic: stochastic, Model: func() *Model { return r.model(r.kept) }}
+	r.done = max(r.done, float64(r.iterations)/float64(r.options.IterationLimit()))
+	step := Step{Iteration: r.iterations, Objective: value, Stochastic: stochastic, Done: r.done, Model: func() *Model { return r.model(r.kept) }}
 	switch o := r.options; {
 	case o.Progress != nil && !o.Progress(step):
 		return Asked

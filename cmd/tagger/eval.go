@@ -1,0 +1,121 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/internal/plot"
+	"github.com/seqtag/seqtag/tagger"
+	"github.com/seqtag/seqtag/tagger/eval"
+)
+
+type evalRun struct {
+	*console
+	modelFlags
+	input                 corpus.Options
+	output, unknown, plot string
+	raw, json             bool
+
+	labels eval.LabelReport
+}
+
+func evalCommand(con *console) *cli.Command {
+	r := &evalRun{console: con}
+	return &cli.Command{
+		Name:      "eval",
+		Usage:     "score a model against annotated text",
+		ArgsUsage: "[GOLD...]",
+		Description: describe("The model tags the gold words, or with --raw their text, where its words are scored\ntoo. Gold words without labels, or a model that only segments, imply --raw.",
+			"tagger eval -m pos.model test.conllu",
+			"tagger eval --lang zh --raw test.conllu",
+			"tagger eval -m ner.model --json --plot confusion.svg test.txt"),
+		Flags: slices.Concat(r.flags(), corpusFlags(&r.input), []cli.Flag{
+			&cli.BoolFlag{Name: "raw", Usage: "start from raw text, and score words and tags by character span", Destination: &r.raw},
+			&cli.StringFlag{Name: "unknown", Usage: "leave out tokens whose gold label is `MARK`", Destination: &r.unknown},
+			&cli.BoolFlag{Name: "json", Usage: "write JSON, with scores from 0 to 1", Destination: &r.json},
+			&cli.StringFlag{Name: "plot", Usage: "draw the confusion matrix in `FILE`.svg", TakesFile: true, Destination: &r.plot},
+			outputFlag(&r.output), threadsFlag(new(int)), quietFlag(new(bool)),
+		}),
+		Action: func(c *cli.Context) error {
+			inputs := slices.Concat(c.Args().Slice(), r.files())
+			return r.withPlot(r.plot, append(inputs, r.output), r.drawConfusion, func() error {
+				return r.writeOutput(r.output, inputs, func(out *output) error { return r.run(c, out) })
+			})
+		},
+	}
+}
+
+func (r *evalRun) run(c *cli.Context, out io.Writer) error {
+	models, err := r.openModels(r.modelFlags)
+	if err != nil {
+		return err
+	}
+	likely := cmp.Or(r.input.Format, corpus.Columns)
+	if strings.Contains(c.Args().First(), ".conllu") {
+		likely = corpus.CoNLLU
+	}
+	r.input.Label = cmp.Or(r.input.Label, models.label(likely))
+	gold, err := r.readCorpus(c.Context, c.Args().Slice(), r.input)
+	if err != nil {
+		return err
+	}
+	var sample corpus.Sentence // the corpus is in one language, which a single line may not show
+	for i := range min(len(gold), 200) {
+		sample.Text += textOf(&gold[i]) + " "
+	}
+	t, err := models.pick(&sample)
+	if err != nil {
+		return err
+	}
+
+	if r.raw || gold[0].Labels == nil && t.Info().Split != tagger.SplitEnglish || t.Labels() == nil {
+		if r.plot != "" {
+			return usagef("--plot draws the confusions of labels on gold words, which scoring raw text does not give")
+		}
+		report, err := t.EvaluateRaw(c.Context, gold)
+		return r.write(out, report, err, func() { printWords(out, report) })
+	}
+	r.labels, err = t.Evaluate(c.Context, gold, r.unknown)
+	return r.write(out, r.labels, err, func() { printLabels(out, r.labels) })
+}
+
+func (r *evalRun) write(out io.Writer, report any, err error, print func()) error {
+	switch {
+	case errors.Is(err, eval.ErrNoCommonLabels):
+		return fmt.Errorf("%w; check --label, or score the words alone after 'tagger convert --to words'", err)
+	case err != nil:
+		return err
+	case r.json:
+		return writeJSON(out, report)
+	}
+	print()
+	return nil
+}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+func (r *evalRun) drawConfusion(w io.Writer) error {
+	var names []string
+	counts := make([][]int, len(r.labels.Labels))
+	for i, label := range r.labels.Labels {
+		names, counts[i] = append(names, label.Name), make([]int, len(counts))
+		counts[i][i] = label.Correct
+	}
+	for _, c := range r.labels.Confusions {
+		counts[slices.Index(names, c.Gold)][slices.Index(names, c.Predicted)] = c.Count
+	}
+	return plot.Confusion(w, names, counts)
+}

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/internal/parallel"
+	"github.com/seqtag/seqtag/tagger"
+)
+
+// A filter is what tag and segment share: models, an input and an output.
+type filter struct {
+	modelFlags
+	input   corpus.Options
+	to      corpus.Format
+	output  string
+	threads int
+	quiet   bool
+
+	models *models
+}
+
+func (f *filter) flags() []cli.Flag {
+	return append(f.modelFlags.flags(), formatFlag(&f.input.Format), encodingFlag(&f.input.Encoding),
+		toFlag(&f.to), outputFlag(&f.output), threadsFlag(&f.threads), quietFlag(&f.quiet))
+}
+
+// run streams every input through the converters that start makes for it.
+func (f *filter) run(con *console, c *cli.Context, start func(from corpus.Format, file int) (func() converter, error)) error {
+	args, file := c.Args().Slice(), 0
+	return con.writeOutput(f.output, slices.Concat(args, f.files()), func(out *output) error {
+		return con.eachReader(c.Context, args, f.input, func(r *corpus.Reader) error {
+			file++
+			newConverter, err := start(r.Format(), file)
+			if err != nil {
+				return err
+			}
+			return stream(r, out, parallel.Workers(f.threads), newConverter)
+		})
+	})
+}
+
+// isLineFormat reports whether a format has a line for each line of raw text,
+// rather than a block for each sentence.
+func isLineFormat(format corpus.Format) bool {
+	return format == corpus.Words || format == corpus.Slash || format == corpus.JSONL
+}
+
+// A rawWriter writes the tokens of raw text, reusing its memory.
+type rawWriter struct {
+	encoder  corpus.Encoder
+	file     int
+	tokens   []tagger.Token
+	sentence corpus.Sentence
+}
+
+// appendLine writes tokens as all of a line of text.
+func (w *rawWriter) appendLine(dst []byte, line *corpus.Sentence, text string, tokens []tagger.Token, t *corpus.Tagging) ([]byte, error) {
+	w.fill(line, text, 0, tokens)
+	return w.encoder.Append(dst, &w.sentence, t)
+}
+
+// appendSentence writes tokens as the nth sentence of a line, counted from 0.
+func (w *rawWriter) appendSentence(dst []byte, line *corpus.Sentence, text string, n int, tokens []tagger.Token, t *corpus.Tagging) ([]byte, error) {
+	start := tokens[0].Start
+	w.fill(line, text[start:tokens[len(tokens)-1].End], start, tokens)
+	w.sentence.ID = fmt.Sprintf("%d-%d-%d", w.file, line.Line, n+1)
+	return w.encoder.Append(dst, &w.sentence, t)
+}
+
+func (w *rawWriter) fill(line *corpus.Sentence, text string, offset int, tokens []tagger.Token) {
+	s, n := &w.sentence, len(tokens)
+	s.Text, s.Format, s.File, s.Line = text, corpus.Text, line.File, line.Line
+	s.Words, s.Spans = slices.Grow(s.Words[:0], n)[:n], slices.Grow(s.Spans[:0], n)[:n]
+	for i := range tokens {
+		s.Words[i], s.Spans[i] = tokens[i].Text, corpus.Span{Start: tokens[i].Start - offset, End: tokens[i].End - offset}
+	}
+}
+
+func atLine(line *corpus.Sentence, err error) error {
+	return fmt.Errorf("%s:%d: %w", line.File, line.Line, err)
+}

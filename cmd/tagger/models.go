@@ -1,0 +1,229 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/internal/textio"
+	"github.com/seqtag/seqtag/tagger"
+	"github.com/seqtag/seqtag/tagger/en"
+	"github.com/seqtag/seqtag/tagger/gse"
+	"github.com/seqtag/seqtag/tagger/tokenize"
+	"github.com/seqtag/seqtag/tagger/zh"
+)
+
+func builtIn(name string) func() (*tagger.Tagger, error) {
+	return map[string]func() (*tagger.Tagger, error){"zh": zh.Load, "en": en.Load}[name]
+}
+
+// openModel opens a model file, or the built-in zh or en when no file has that name.
+func openModel(name, encoding string) (*tagger.Tagger, error) {
+	if info := statPath(name); builtIn(name) != nil && (info == nil || info.IsDir()) {
+		return builtIn(name)()
+	}
+	return tagger.OpenEncoded(name, encoding)
+}
+
+// modelFlags choose a model and say how it splits text.
+type modelFlags struct {
+	path, lang, tokenizer, dict string
+	modelEncoding, dictEncoding string
+	noScheme                    bool
+}
+
+func (f *modelFlags) flags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "model", Aliases: []string{"m"}, Usage: "use the `MODEL` from train, or a CRF++ text model", TakesFile: true, Destination: &f.path},
+		&cli.StringFlag{Name: "lang", Usage: "use the built-in model for `LANG`: zh or en", DefaultText: "whichever suits each line", Destination: &f.lang},
+		&cli.StringFlag{Name: "tokenizer", Usage: "split raw text by `NAME`: zh, en, gse, chars or a model file", DefaultText: "as the model does", Destination: &f.tokenizer},
+		&cli.StringFlag{Name: "dict", Usage: "keep the words in `FILE` whole: word [frequency] [tag]", TakesFile: true, Destination: &f.dict},
+		otherEncodingFlag("dict-encoding", "--dict", &f.dictEncoding),
+		otherEncodingFlag("model-encoding", "a CRF++ text model", &f.modelEncoding),
+		schemeFlag(&f.noScheme),
+	}
+}
+
+// otherEncodingFlag names the encoding of a file that is not the input. Such a
+// file is often UTF-8 beside a GBK corpus, so --encoding does not reach it.
+func otherEncodingFlag(name, file string, encoding *string) cli.Flag {
+	return &cli.StringFlag{
+		Name: name, Usage: "read " + file + " as `NAME`", DefaultText: "UTF-8", Destination: encoding,
+		Action: func(_ *cli.Context, value string) error { return flagError("--"+name, textio.CheckEncoding(value)) },
+	}
+}
+
+func schemeFlag(off *bool) cli.Flag {
+	return &cli.StringFlag{
+		Name:  "scheme",
+		Usage: "with `none`, no mask keeps BIO, BIOES and BMES labels legal",
+		Action: func(_ *cli.Context, name string) error {
+			if *off = name == "none"; !*off {
+				return usagef("--scheme takes only none: the scheme itself is recognised from the labels")
+			}
+			return nil
+		},
+	}
+}
+
+// files lists what the flags make the command read.
+func (f *modelFlags) files() []string { return []string{f.path, f.tokenizer, f.dict} }
+
+// models gives the tagger for each sentence: the one that was asked for, or the
+// built-in one for its script, loaded when first needed.
+type models struct {
+	fixed            *tagger.Tagger
+	info             tagger.Info // of fixed
+	chinese, english func() (*tagger.Tagger, error)
+}
+
+func (con *console) openModels(f modelFlags) (*models, error) {
+	var base *tagger.Tagger
+	var err error
+	switch {
+	case f.path != "" && f.lang != "":
+		return nil, usagef("-m and --lang both choose a model; give one")
+	case f.path != "":
+		base, err = openModel(f.path, f.modelEncoding)
+	case builtIn(f.lang) != nil:
+		base, err = builtIn(f.lang)()
+	case f.lang != "":
+		return nil, usagef("--lang is zh or en, not %q; for another language, train a model", f.lang)
+	}
+	if err != nil {
+		return nil, err
+	}
+	split, err := chooseSplitter(f.tokenizer, base)
+	if err != nil {
+		return nil, err
+	}
+	dict, err := con.readDictionary(f.dict, f.dictEncoding, base)
+	if err != nil {
+		return nil, err
+	}
+	adapt := func(t *tagger.Tagger, err error) (*tagger.Tagger, error) {
+		if err != nil {
+			return nil, err
+		}
+		if f.noScheme {
+			t = t.WithoutScheme()
+		}
+		return split(t).WithDict(dict), nil
+	}
+	m := &models{
+		chinese: sync.OnceValues(func() (*tagger.Tagger, error) { return adapt(zh.Load()) }),
+		english: sync.OnceValues(func() (*tagger.Tagger, error) { return adapt(en.Load()) }),
+	}
+	if base != nil {
+		m.info = base.Info()
+		m.fixed, err = adapt(base, nil)
+	}
+	return m, err
+}
+
+func (m *models) pick(s *corpus.Sentence) (*tagger.Tagger, error) {
+	switch {
+	case m.fixed != nil:
+		return m.fixed, nil
+	case tokenize.IsChinese(textOf(s)):
+		return m.chinese()
+	}
+	return m.english()
+}
+
+func textOf(s *corpus.Sentence) string {
+	if s.Text != "" || s.Format == corpus.Text {
+		return s.Text
+	}
+	return strings.Join(s.Words, " ")
+}
+
+// label returns the column that the model learnt, if a file of that format has it too.
+func (m *models) label(format corpus.Format) string {
+	if _, err := strconv.Atoi(m.info.Label); err == nil && format != m.info.Format {
+		return ""
+	}
+	return m.info.Label
+}
+
+// chooseSplitter returns what applies --tokenizer to a tagger.
+func chooseSplitter(name string, base *tagger.Tagger) (func(*tagger.Tagger) *tagger.Tagger, error) {
+	if name == "" && base != nil && base.Info().Split == tagger.SplitElsewhere {
+		name = "zh"
+	}
+	var tokenizer tokenize.Tokenizer
+	switch name {
+	case "":
+		return func(t *tagger.Tagger) *tagger.Tagger { return t }, nil
+	case "en":
+		tokenizer = tokenize.English{}
+	case "chars":
+		tokenizer = tokenize.Characters{}
+	case "gse":
+		var err error
+		if tokenizer, err = newGSE(); err != nil {
+			return nil, err
+		}
+	default:
+		other, err := openModel(name, "")
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, usagef("--tokenizer is zh, en, gse, chars or a model file, and there is no file %s", name)
+		}
+		return func(t *tagger.Tagger) *tagger.Tagger { return t.WithSegmenter(other) }, err
+	}
+	return func(t *tagger.Tagger) *tagger.Tagger { return t.WithTokenizer(tokenizer) }, nil
+}
+
+func newGSE() (tokenize.Tokenizer, error) {
+	words, err := zh.Lexicon()
+	if err != nil {
+		return nil, err
+	}
+	return gse.New(func(yield func(string, int) bool) {
+		for e := range words.All() {
+			if !yield(e.Word, e.Frequency) {
+				return
+			}
+		}
+	})
+}
+
+func (con *console) readDictionary(path, encoding string, base *tagger.Tagger) (*tokenize.Dictionary, error) {
+	if path == "" {
+		return nil, nil
+	}
+	labels := sync.OnceValue(func() (labels []string) {
+		if base != nil {
+			return base.Labels()
+		}
+		for _, load := range []func() (*tagger.Tagger, error){zh.Load, en.Load} {
+			if t, err := load(); err == nil { // pick reports a failure
+				labels = append(labels, t.Labels()...)
+			}
+		}
+		return labels
+	})
+	entries, err := con.readEntries(path, encoding, func(label string) bool { return slices.Contains(labels(), label) })
+	if err != nil {
+		return nil, err
+	}
+	return tokenize.NewDictionary(entries...)
+}
+
+// readEntries reads a dictionary or a lexicon.
+func (con *console) readEntries(path, encoding string, isLabel func(string) bool) ([]tokenize.Entry, error) {
+	f, err := textio.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	warn := func(message string) { fmt.Fprintln(con.stderr, "tagger:", message) }
+	return tokenize.ReadEntries(f, path, tokenize.DictionaryOptions{Encoding: encoding, IsLabel: isLabel, Warn: warn})
+}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/internal/plot"
+	"github.com/seqtag/seqtag/tagger"
+)
+
+// progress shows training: a bar on a terminal, and plain lines elsewhere.
+type progress struct {
+	w       io.Writer
+	columns int // of the terminal; 0 when it is none
+	shown   int // the length of the bar now on the screen
+
+	objectives, devScores []float64 // of the last task
+}
+
+func newProgress(w io.Writer, quiet bool) *progress {
+	if quiet {
+		return &progress{w: io.Discard}
+	}
+	p := &progress{w: w}
+	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
+		columns, _, _ := term.GetSize(int(f.Fd()))
+		p.columns = cmp.Or(columns, 80)
+	}
+	return p
+}
+
+func (p *progress) log(line string) {
+	p.clear()
+	fmt.Fprintln(p.w, line)
+}
+
+func (p *progress) clear() {
+	if p.shown > 0 {
+		fmt.Fprint(p.w, "\r", strings.Repeat(" ", p.shown), "\r")
+		p.shown = 0
+	}
+}
+
+// describe logs the format and the counts of each file.
+func (p *progress) describe(role string, sentences []corpus.Sentence, o corpus.Options) {
+	first, tokens := 0, 0
+	for i := range sentences {
+		s := &sentences[i]
+		if tokens += s.Len(); i+1 < len(sentences) && sentences[i+1].File == s.File {
+			continue
+		}
+		label := map[corpus.Format]string{corpus.CoNLLU: ", label " + cmp.Or(o.Label, "upos"), corpus.Columns: ", label column " + cmp.Or(o.Label, "last")}
+		p.log(fmt.Sprintf("%s: %s: format %s%s, %d sentences, %d tokens", role, s.File, s.Format, label[s.Format], i+1-first, tokens))
+		first, tokens = i+1, 0
+	}
+}
+
+func (p *progress) step(s tagger.Progress) {
+	if s.Iteration == 1 {
+		p.objectives, p.devScores = nil, nil
+	}
+	if p.objectives = append(p.objectives, s.Objective); !math.IsNaN(s.DevScore) {
+		p.devScores = append(p.devScores, 100*s.DevScore)
+	}
+	if p.bar(s); p.columns == 0 {
+		p.log(status(s))
+	}
+}
+
+// bar draws on a terminal, and does nothing elsewhere.
+func (p *progress) bar(s tagger.Progress) {
+	const width = 16
+	if p.columns == 0 {
+		return
+	}
+	line := fmt.Sprintf("[%-*s] %s", width, strings.Repeat("=", int(s.Done*width)), status(s))
+	line = line[:min(len(line), p.columns-1)]
+	fmt.Fprintf(p.w, "\r%-*s", p.shown, line)
+	p.shown = max(p.shown, len(line))
+}
+
+func status(s tagger.Progress) string {
+	line := fmt.Sprintf("iteration %d  objective %.4f", s.Iteration, s.Objective)
+	if s.Stochastic {
+		line = fmt.Sprintf("pass %d  objective about %.0f", s.Iteration, s.Objective)
+	}
+	if !math.IsNaN(s.DevScore) {
+		line += fmt.Sprintf("  dev %.2f", 100*s.DevScore)
+	}
+	return line + fmt.Sprintf("  %.2fs", s.Elapsed.Seconds())
+}
+
+func (p *progress) drawCurve(w io.Writer) error {
+	return plot.LearningCurve(w, p.objectives, p.devScores)
+}

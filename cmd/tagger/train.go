@@ -1,0 +1,231 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strconv"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/features/lexicon"
+	"github.com/seqtag/seqtag/internal/textio"
+	"github.com/seqtag/seqtag/tagger"
+	"github.com/seqtag/seqtag/tagger/zh"
+)
+
+type trainRun struct {
+	*console
+	options tagger.Options
+	input   corpus.Options
+	l2      []float64
+
+	output, dev, template, lexicon, lexiconEncoding, init, plot string
+
+	folds, megabytes int
+	quiet            bool
+}
+
+func trainCommand(con *console) *cli.Command {
+	r := &trainRun{console: con}
+	return &cli.Command{
+		Name:      "train",
+		Usage:     "train a tagger or a segmenter on annotated text",
+		ArgsUsage: "[CORPUS...]",
+		Description: describe("The corpus's format is recognised, and the defaults suit it. From Chinese words with\ntags comes one model that segments and tags. Ctrl-C saves the best model so far as\nMODEL.interrupted.",
+			"tagger train -o pos.model train.conllu",
+			"tagger train -o chunk.model --template chunking.template --dev dev.txt train.txt",
+			"tagger train -o news.model --encoding gbk 199801.txt",
+			"tagger train -o legal.model --init en legal.conllu",
+			"tagger train -o pos.model --folds 5 --l2 0.1,0.5,2 train.conllu"),
+		Flags:  r.flags(),
+		Action: r.run,
+	}
+}
+
+func (r *trainRun) flags() []cli.Flag {
+	o := &r.options
+	text := func(name, usage, byDefault string, value *string) cli.Flag {
+		return &cli.StringFlag{Name: name, Usage: usage, DefaultText: byDefault, Destination: value}
+	}
+	number := func(name, usage, byDefault string, value *int) cli.Flag {
+		return &cli.IntFlag{Name: name, Usage: usage, DefaultText: byDefault, Destination: value}
+	}
+	return slices.Concat([]cli.Flag{outputFlag(&r.output)}, corpusFlags(&r.input), []cli.Flag{
+		text("method", "the `KIND` of model: crf or hmm", "crf", (*string)(&o.Method)),
+		text("task", "learn only this `TASK`: tag or segment", "all that the corpus shows", (*string)(&o.Task)),
+		text("unknown", "the label `MARK` means not annotated", "", &o.Unknown),
+		schemeFlag(&o.NoScheme),
+		text("template", "read feature templates from `FILE`", "a built-in set", &r.template),
+		text("lexicon", "train with the word list in `FILE`, or zh, or none", "zh for Chinese", &r.lexicon),
+		otherEncodingFlag("lexicon-encoding", "--lexicon", &r.lexiconEncoding),
+		&cli.Float64Flag{Name: "l1", Usage: "add `X` times the weights' sizes to the objective, for a small model", Destination: &o.L1},
+		&cli.StringFlag{Name: "l2", Usage: "add `X` times the weights' squares; with --folds, a list such as 0.1,1", DefaultText: "suits the task", Action: r.parseL2},
+		number("min-count", "drop attributes seen fewer than `N` times", "1", &o.MinCount),
+		text("weights", "which `PAIRS` of attribute and label get a weight: seen or all", "all for frequent attributes", (*string)(&o.Weights)),
+		text("trainer", "`NAME`: lbfgs, to the optimum, or online, a few stochastic passes", "lbfgs", (*string)(&o.Trainer)),
+		number("iterations", "stop after `N` iterations or passes", "2000, or 5 online", &o.Iterations),
+		&cli.Uint64Flag{Name: "seed", Usage: "order the stochastic passes by `N`", Destination: &o.Seed},
+		text("dev", "score the corpus in `FILE` at each iteration, and keep the best weights", "", &r.dev),
+		&cli.IntFlag{Name: "patience", Usage: "stop after `N` iterations without a better --dev score; 0 only reports it", DefaultText: "50",
+			Action: func(_ *cli.Context, n int) error { o.Patience = cmp.Or(n, -1); return nil }},
+		text("init", "continue from `MODEL`, or from zh or en", "", &r.init),
+		number("folds", "cross-validate on `K` folds first, and take the best --l2", "none", &r.folds),
+		number("order", "the order `N` of an HMM: 1 or 2", "2", &o.Order),
+		&cli.Float64Flag{Name: "smoothing", Usage: "multiply an HMM's pseudo-counts by `X`", DefaultText: "1",
+			Action: func(_ *cli.Context, x float64) error { o.Smoothing = &x; return nil }},
+		number("max-memory", "refuse to train if it needs over `MB` megabytes", "what is available", &r.megabytes),
+		text("plot", "draw the learning curve in `FILE`.svg", "", &r.plot),
+		threadsFlag(&o.Threads), quietFlag(&r.quiet),
+	})
+}
+
+func (r *trainRun) run(c *cli.Context) error {
+	if err := r.configure(c); err != nil {
+		return err
+	}
+	// Training holds a few large arrays without pointers: collecting often is cheap, and saves much memory.
+	defer debug.SetGCPercent(debug.SetGCPercent(20))
+
+	// The outputs are opened first, so that a bad path shows before any work is done.
+	inputs := append(c.Args().Slice(), r.dev, r.template, r.lexicon, r.init)
+	model, err := r.createOutput(r.output, inputs...)
+	if err != nil {
+		return err
+	}
+	defer model.Discard()
+	progress := newProgress(r.stderr, r.quiet)
+	r.options.Log, r.options.Progress = progress.log, progress.step
+	return r.withPlot(r.plot, append(inputs, r.output), progress.drawCurve, func() error {
+		sentences, err := r.read(c, progress)
+		if err == nil && r.folds > 0 {
+			err = r.crossValidate(c.Context, sentences, progress)
+		}
+		if err != nil || r.output == "" {
+			return err
+		}
+		t, err := tagger.Train(c.Context, sentences, r.options)
+		if progress.clear(); err != nil {
+			return cmp.Or(r.rescue(t), err)
+		}
+		size, err := t.WriteTo(model)
+		if err = cmp.Or(err, model.Commit()); err == nil {
+			progress.log(fmt.Sprintf("wrote %s: %d bytes", r.output, size))
+		}
+		return err
+	})
+}
+
+// configure checks the flags, and reads the small files that they name.
+func (r *trainRun) configure(c *cli.Context) (err error) {
+	o := &r.options
+	o.Label, o.MaxMemory, o.TemplateName = r.input.Label, int64(min(r.megabytes, 1<<30))<<20, r.template
+	switch {
+	case r.output == "" && (r.folds == 0 || r.plot != ""):
+		return usagef("train needs -o MODEL")
+	case r.output == "-" && r.folds > 0:
+		return usagef("--folds prints its scores to standard output, so -o needs a file")
+	case c.IsSet("folds") && r.folds < 2:
+		return usagef("--folds needs a number from 2")
+	case len(r.l2) > 1 && r.folds == 0:
+		return usagef("choosing --l2 from a list needs --folds")
+	case c.IsSet("iterations") && o.Iterations < 1, c.Int("patience") < 0:
+		return usagef("--iterations needs a number from 1, and --patience one from 0")
+	case c.IsSet("patience") && r.dev == "":
+		return usagef("--patience needs --dev")
+	case r.input.Format == corpus.Text:
+		return usagef("raw text shows nothing to learn; for words between spaces pass --format words")
+	}
+	if r.init != "" {
+		if o.Init, err = openModel(r.init, ""); err != nil {
+			return err
+		}
+	}
+	if err := r.readTemplate(); err != nil {
+		return err
+	}
+	if err := r.readLexicon(); err != nil {
+		return err
+	}
+	if err := o.Check(); err != nil {
+		return usageError{err}
+	}
+	if isHMM := o.Method == tagger.HMM || o.Init != nil && o.Init.Info().Method == tagger.HMM; isHMM && r.plot != "" {
+		return usagef("an HMM is trained by counting, so it has no learning curve for --plot")
+	}
+	return nil
+}
+
+func (r *trainRun) readTemplate() error {
+	if r.template == "" {
+		return nil
+	}
+	f, err := textio.Open(r.template)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	text, err := textio.ReadAll(f, r.template, "")
+	r.options.Templates = cmp.Or(text, "\n") // an empty file is an error, not the built-in set
+	return err
+}
+
+func (r *trainRun) readLexicon() (err error) {
+	switch r.lexicon {
+	case "none":
+	case "":
+		r.options.ChineseLexicon = zh.Lexicon
+	case "zh":
+		r.options.Lexicon, err = zh.Lexicon()
+	default:
+		listed, err := r.readEntries(r.lexicon, r.lexiconEncoding, nil)
+		if err != nil {
+			return err
+		}
+		entries := make([]lexicon.Entry, len(listed))
+		for i, e := range listed {
+			entries[i] = lexicon.Entry{Word: e.Word, Frequency: e.Frequency, Tag: e.Label}
+		}
+		if r.options.Lexicon, err = lexicon.New(entries, nil); err != nil {
+			return fmt.Errorf("%s: %w", r.lexicon, err)
+		}
+	}
+	return err
+}
+
+func (r *trainRun) read(c *cli.Context, progress *progress) ([]corpus.Sentence, error) {
+	if r.options.Init != nil && r.input.Label == "" {
+		r.input.Label = (&models{info: r.options.Init.Info()}).label(r.input.Format)
+	}
+	sentences, err := r.readCorpus(c.Context, c.Args().Slice(), r.input)
+	if err != nil {
+		return nil, err
+	}
+	progress.describe("corpus", sentences, r.input)
+	if r.dev != "" {
+		if r.options.Dev, err = r.readCorpus(c.Context, []string{r.dev}, r.input); err != nil {
+			return nil, err
+		}
+		progress.describe("dev", r.options.Dev, r.input)
+	}
+	return sentences, nil
+}
+
+// rescue saves an interrupted run's model, if there is one, under a name that no file has.
+func (r *trainRun) rescue(t *tagger.Tagger) error {
+	if t == nil {
+		return nil
+	}
+	path := r.output + ".interrupted"
+	for n := 2; statPath(path) != nil; n++ {
+		path = r.output + ".interrupted" + strconv.Itoa(n)
+	}
+	if err := t.Save(path); err != nil {
+		return err
+	}
+	fmt.Fprintf(r.stderr, "tagger: saved the best model so far as %s; go on from it with --init\n", path)
+	return context.Canceled
+}

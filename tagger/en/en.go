@@ -1,0 +1,20 @@
+// Package en is the built-in model for English. It splits text as Universal
+// Dependencies does and gives its part-of-speech tags.
+//
+// The model is under CC BY-SA 4.0; docs/models.md credits its data.
+package en
+
+import (
+	_ "embed"
+	"sync"
+
+	"github.com/seqtag/seqtag/tagger"
+)
+
+//go:embed en.model
+var model string
+
+var load = sync.OnceValues(func() (*tagger.Tagger, error) { return tagger.Parse(model) })
+
+// Load returns the model. Every call gives the same immutable tagger.
+func Load() (*tagger.Tagger, error) { return load() }

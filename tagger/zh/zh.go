@@ -1,0 +1,30 @@
+// Package zh is the built-in model for Chinese, Simplified and Traditional. It
+// segments text and gives Universal Dependencies part-of-speech tags.
+//
+// The model is under CC BY-SA 4.0; docs/models.md credits its data.
+package zh
+
+import (
+	_ "embed"
+	"sync"
+
+	"github.com/seqtag/seqtag/features/lexicon"
+	"github.com/seqtag/seqtag/tagger"
+)
+
+//go:embed zh.model
+var model string
+
+var load = sync.OnceValues(func() (*tagger.Tagger, error) { return tagger.Parse(model) })
+
+// Load returns the model. Every call gives the same immutable tagger.
+func Load() (*tagger.Tagger, error) { return load() }
+
+// Lexicon returns the model's word list, to train with.
+func Lexicon() (*lexicon.Lexicon, error) {
+	t, err := load()
+	if err != nil {
+		return nil, err
+	}
+	return t.Lexicon(), nil
+}
