@@ -1,0 +1,147 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/models/hmm"
+)
+
+type hmmDecoder struct {
+	hmmJob
+	nbest     int // 0 asks for the best path without its probability
+	pointwise bool
+	to        corpus.Format
+	picture   hmmPicture
+	table     csvOutput
+}
+
+func hmmDecodeCommand(con *console) *cli.Command {
+	d := hmmDecoder{to: corpus.Words}
+	nbest := boundedFlag("nbest", "print the `N` best paths, with their joint log-probabilities", &d.nbest, 1, 100_000)
+	nbest.DefaultText = "one path alone"
+	return &cli.Command{
+		Name:      "decode",
+		Usage:     "print the most probable path of states",
+		ArgsUsage: "[FILE...]",
+		Description: describe("Symbols get a line of states for each line. CSV gets a column called state.\nPinned states are kept.",
+			"echo red white red | tagger hmm decode -m boxes.json --nbest 3",
+			"echo red/_ white/1 red/_ | tagger hmm decode -m boxes.json",
+			"tagger hmm decode -m river.json --plot river.svg river.csv"),
+		Flags: d.flags(append([]cli.Flag{
+			nbest,
+			&cli.BoolFlag{Name: "pointwise", Usage: "give each step its most probable state, even if that makes no possible path", Destination: &d.pointwise},
+			symbolFormatFlag("to", "write `FORMAT`: words for the states alone, or slash for symbol/STATE", &d.to),
+		}, d.picture.flags()...)...),
+		Action: func(c *cli.Context) error {
+			if d.pointwise && d.nbest > 0 {
+				return usagef("--pointwise has one answer; leave out --nbest")
+			}
+			if err := d.picture.create(con, d.outputPath, append(c.Args().Slice(), d.modelPath)); err != nil {
+				return err
+			}
+			defer d.picture.discard()
+			err := d.run(c, con, func(out *output, o *observations) error { return d.answer(c.Context, out, o) })
+			if err != nil {
+				return err
+			}
+			return d.picture.commit(nil)
+		},
+	}
+}
+
+func (d *hmmDecoder) answer(ctx context.Context, out *output, o *observations) error {
+	var all [][]hmm.Path
+	err := o.eachSequence(ctx, func(i int, s hmm.Sequence) error {
+		paths, err := d.decode(s)
+		if err != nil {
+			return err
+		}
+		if err := d.picture.add(d.model, o, i, paths[0].States); err != nil {
+			return err
+		}
+		if o.table != nil {
+			all = append(all, paths)
+			return nil
+		}
+		return d.writeLines(out, s, paths)
+	})
+	switch {
+	case err != nil || o.table == nil:
+		return err
+	case d.nbest > 0:
+		return d.writeRanked(out, o, all)
+	}
+	return d.writeStates(out, o, all)
+}
+
+func (d *hmmDecoder) decode(s hmm.Sequence) ([]hmm.Path, error) {
+	if !d.pointwise {
+		return d.model.NBest(s, max(d.nbest, 1))
+	}
+	posterior, err := d.model.Posterior(s)
+	if err != nil {
+		return nil, err
+	}
+	return []hmm.Path{{States: posterior.MostProbable()}}, nil
+}
+
+func (d *hmmDecoder) writeLines(out *output, s hmm.Sequence, paths []hmm.Path) error {
+	for rank, path := range paths {
+		if d.nbest > 0 && s.Len() > 0 {
+			fmt.Fprintf(out, "%d\t%s\t", rank+1, formatLogProbability(path.LogProbability))
+		}
+		words := path.States
+		if d.to == corpus.Slash {
+			words = s.Symbols
+		}
+		if err := writeTokens(out, d.to, words, path.States); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeStates copies the table with its states. If the known states are in a
+// column of that very name, the others fill its gaps.
+func (d *hmmDecoder) writeStates(out *output, o *observations, all [][]hmm.Path) error {
+	header, column := withColumns(o.table.Header, "", "state"), len(o.table.Header)
+	if c, err := o.table.Find(d.stateColumn); err == nil && o.table.Header[c] == "state" {
+		header, column = o.table.Header, c
+	}
+	if err := d.table.begin(out, o.table, header...); err != nil {
+		return err
+	}
+	states := make([]string, len(o.table.Rows))
+	for i, paths := range all {
+		for t, state := range paths[0].States {
+			states[o.rows[i][t]] = state
+		}
+	}
+	cells := make([]string, len(header))
+	for r, row := range o.table.Rows {
+		copy(cells, row)
+		cells[column] = states[r]
+		d.table.Write(cells)
+	}
+	return d.table.Flush()
+}
+
+// writeRanked repeats a sequence's rows for each of its paths.
+func (d *hmmDecoder) writeRanked(out *output, o *observations, all [][]hmm.Path) error {
+	if err := d.table.begin(out, o.table, withColumns(o.table.Header, "", "state", "rank", "log_probability")...); err != nil {
+		return err
+	}
+	for i, paths := range all {
+		for rank, path := range paths {
+			for t, state := range path.States {
+				d.table.Write(append(slices.Clip(o.table.Rows[o.rows[i][t]]), state), float64(rank+1), path.LogProbability)
+			}
+		}
+	}
+	return d.table.Flush()
+}

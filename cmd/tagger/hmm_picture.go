@@ -1,0 +1,122 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/seqtag/seqtag/internal/plot"
+	"github.com/seqtag/seqtag/models/hmm"
+)
+
+// hmmPicture gathers decoded sequences for --plot. Without that flag its
+// methods do nothing.
+type hmmPicture struct {
+	path, timeColumn string
+
+	out             *output
+	decoding        plot.Decoding
+	states, symbols map[string]int
+}
+
+func (p *hmmPicture) flags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "plot", Usage: "draw the observations, states and posteriors in `FILE.svg`", TakesFile: true, Destination: &p.path},
+		&cli.StringFlag{Name: "time-column", Usage: "label the picture's steps from the CSV column `NAME`", Destination: &p.timeColumn},
+	}
+}
+
+// create opens the file before the work, so that a bad path costs nothing.
+func (p *hmmPicture) create(con *console, outputPath string, inputs []string) (err error) {
+	if p.path == "" {
+		return nil
+	}
+	if !strings.EqualFold(filepath.Ext(p.path), ".svg") {
+		return usagef("--plot draws SVG; give a name that ends in .svg")
+	}
+	picture, _ := filepath.Abs(p.path)
+	if other, _ := filepath.Abs(outputPath); picture == other {
+		return usagef("--plot and -o name the same file")
+	}
+	p.out, err = con.createOutput(p.path, inputs...)
+	return err
+}
+
+func (p *hmmPicture) discard() {
+	if p.out != nil {
+		p.out.Discard()
+	}
+}
+
+func (p *hmmPicture) commit(logLikelihoods []float64) error {
+	if p.out == nil {
+		return nil
+	}
+	p.decoding.LogLikelihoods = logLikelihoods
+	if err := p.decoding.Draw(p.out); err != nil {
+		return fmt.Errorf("%s: %w", p.path, err)
+	}
+	return p.out.Commit()
+}
+
+// add appends sequence i of o, whose decoded states are path.
+func (p *hmmPicture) add(model *hmm.Model, o *observations, i int, path []string) error {
+	if p.out == nil || len(path) == 0 {
+		return nil
+	}
+	d, s := &p.decoding, o.sequences[i]
+	if d.States == nil {
+		p.begin(model.Parameters(), o)
+	}
+	posterior, err := model.Posterior(s)
+	if err != nil {
+		return err
+	}
+	d.Starts, d.Posterior = append(d.Starts, len(d.Path)), append(d.Posterior, posterior.Gamma()...)
+	for _, state := range path {
+		d.Path = append(d.Path, p.states[state])
+	}
+	for _, symbol := range s.Symbols {
+		d.Tracks[0].Values = append(d.Tracks[0].Values, float64(p.symbols[symbol]))
+	}
+	for _, row := range s.Values {
+		for dimension, value := range row {
+			d.Tracks[dimension].Values = append(d.Tracks[dimension].Values, value)
+		}
+	}
+	if p.timeColumn == "" {
+		return nil
+	}
+	if o.table == nil {
+		return usagef("--time-column is for numbers in CSV")
+	}
+	c, err := o.table.Find(p.timeColumn)
+	if err != nil {
+		return err
+	}
+	for _, row := range o.rows[i] {
+		d.Times = append(d.Times, o.table.Rows[row][c])
+	}
+	return nil
+}
+
+func (p *hmmPicture) begin(model hmm.Parameters, o *observations) {
+	number := func(names []string) map[string]int {
+		index := map[string]int{}
+		for i, name := range names {
+			index[name] = i
+		}
+		return index
+	}
+	p.states, p.symbols = number(model.States), number(model.Symbols)
+	p.decoding = plot.Decoding{States: model.States, TimeName: p.timeColumn}
+	if o.table == nil {
+		p.decoding.Tracks = []plot.Track{{Name: "symbol", Symbols: model.Symbols}}
+		return
+	}
+	for _, column := range o.table.Columns {
+		p.decoding.Tracks = append(p.decoding.Tracks, plot.Track{Name: column})
+	}
+}
