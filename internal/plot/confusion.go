@@ -20,22 +20,17 @@ func Confusion(w io.Writer, labels []string, counts [][]int) error {
 	if n == 0 || len(counts) != n || slices.ContainsFunc(counts, func(row []int) bool { return len(row) != n }) {
 		return errors.New("a confusion matrix needs labels, and a row and a column for each")
 	}
-	p := newPanel(0, "predicted", "gold")
-	nameAxis(&p.X, labels)
 	upwards := slices.Clone(labels)
 	slices.Reverse(upwards)
-	nameAxis(&p.Y, upwards)
-	p.X.Tick.Color = color.Transparent // turned labels would touch their ticks
-	p.X.Tick.Label.Rotation = math.Pi / 2
-	p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = text.XRight, text.YCenter
+	p := &panel{x: nameAxis("predicted", labels), y: nameAxis("gold", upwards)}
+	p.x.turned = true
 
-	digits := restyle(text.Style{XAlign: text.XCenter, YAlign: text.YCenter}, 8)
-	cell, names := max(22, 200/vg.Length(n)), vg.Length(0)
-	for i, row := range counts {
+	digits := textStyle(8, text.XCenter)
+	cell := max(22, 200/vg.Length(n))
+	for _, row := range counts {
 		cell = max(cell, digits.Width(strconv.Itoa(slices.Max(row)))+6)
-		names = max(names, p.Y.Tick.Label.Width(display(labels[i])))
 	}
-	p.Add(painter(func(c draw.Canvas, x, y func(float64) vg.Length) {
+	p.painters = append(p.painters, func(c draw.Canvas, x, y func(float64) vg.Length) {
 		for gold, row := range counts {
 			total := 0
 			for _, count := range row {
@@ -59,8 +54,7 @@ func Confusion(w io.Writer, labels []string, counts [][]int) error {
 				c.FillText(style, vg.Point{X: x(across), Y: y(up)}, strconv.Itoa(count))
 			}
 		}
-	}))
-	const axisRoom = 32
-	p.height = cell*vg.Length(n) + names + axisRoom
-	return render(w, p.height+3*margin, p)
+	})
+	p.height = cell * vg.Length(n)
+	return render(w, margin+p.y.roomBeside()+p.height+rightMargin, p)
 }

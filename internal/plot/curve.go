@@ -6,7 +6,6 @@ import (
 	"io"
 	"math"
 
-	gonum "gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -22,8 +21,7 @@ func LearningCurve(w io.Writer, objective, devScore []float64) error {
 	top := curve("objective", objective, 1, iterations, hue(0))
 	// The first iterations of a CRF would flatten all the others.
 	if low, high := bounds(objective); low > 0 && high > 30*low {
-		top.Y.Scale, top.Y.Tick.Marker = gonum.LogScale{}, gonum.LogTicks{Prec: -1}
-		top.Y.Min, top.Y.Max = low/1.2, high*1.2
+		top.y = logAxis("objective", low, high)
 	}
 	if len(devScore) == 0 {
 		return render(w, pageWidth, top)
@@ -32,18 +30,13 @@ func LearningCurve(w io.Writer, objective, devScore []float64) error {
 }
 
 // curve charts values against the iterations from first to last.
-func curve(name string, values []float64, first, last int, colour color.Color) panel {
+func curve(name string, values []float64, first, last int, colour color.Color) *panel {
 	const mostDots = 60
-	p := newPanel(190, "iteration", name)
-	p.X.Tick.Marker = gonum.TickerFunc(wholeTicks)
-	p.X.Min, p.X.Max = float64(first)-0.5, float64(last)+0.5
 	low, high := bounds(values)
-	span(&p.Y, low, high)
-	p.Add(painter(func(c draw.Canvas, x, y func(float64) vg.Length) {
-		for _, tick := range p.Y.Tick.Marker.Ticks(p.Y.Min, p.Y.Max) {
-			if !tick.IsMinor() && c.ContainsY(y(tick.Value)) {
-				c.StrokeLine2(draw.LineStyle{Color: color.Gray{225}, Width: 0.5}, c.Min.X, y(tick.Value), c.Max.X, y(tick.Value))
-			}
+	p := &panel{height: 160, x: countAxis("iteration", first, last), y: numberAxis(name, low, high)}
+	p.painters = append(p.painters, func(c draw.Canvas, x, y func(float64) vg.Length) {
+		for _, t := range p.y.ticks {
+			c.StrokeLine2(draw.LineStyle{Color: color.Gray{225}, Width: 0.5}, c.Min.X, y(t.value), c.Max.X, y(t.value))
 		}
 		var line []vg.Point
 		for i, v := range values {
@@ -57,7 +50,7 @@ func curve(name string, values []float64, first, last int, colour color.Color) p
 				dot(c, colour, point)
 			}
 		}
-	}))
+	})
 	return p
 }
 

@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	gonum "gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -50,7 +49,7 @@ func (d Decoding) Draw(w io.Writer) error {
 	if len(d.Path) == 0 {
 		return errors.New("there is no observation to draw")
 	}
-	panels := []panel{d.legend()}
+	panels := []*panel{d.legend()}
 	for _, track := range d.Tracks[:min(len(d.Tracks), maxTracks)] {
 		panels = append(panels, d.trackPanel(track))
 	}
@@ -79,22 +78,19 @@ func (d Decoding) bins() []bin {
 	return bins
 }
 
-func (d Decoding) stepPanel(height vg.Length, xLabel, yLabel string) panel {
-	p := newPanel(height, xLabel, yLabel)
-	p.X.Min, p.X.Max = 0.5, float64(len(d.Path))+0.5
-	ticks := wholeTicks(p.X.Min, p.X.Max)
+func (d Decoding) stepAxis(name string) axis {
+	a := countAxis(name, 1, len(d.Path))
 	if len(d.Times) > 0 {
-		for i, tick := range ticks {
-			ticks[i].Label = display(d.Times[int(tick.Value)-1])
+		for i, t := range a.ticks {
+			a.ticks[i].label = display(d.Times[int(t.value)-1])
 		}
 	}
-	p.X.Tick.Marker = gonum.ConstantTicks(ticks)
-	return p
+	return a
 }
 
-func (d Decoding) legend() panel {
+func (d Decoding) legend() *panel {
 	const line, swatch, gap, room = 16, 10, 14, pageWidth - 260
-	style := restyle(text.Style{YAlign: text.YCenter}, 10)
+	style := textStyle(nameSize, text.XLeft)
 	places := make([]vg.Point, len(d.States))
 	var at vg.Point
 	for i, name := range d.States {
@@ -105,36 +101,27 @@ func (d Decoding) legend() panel {
 		places[i] = at
 		at.X += width
 	}
-	p := newPanel(line-at.Y, "", "")
-	p.HideAxes()
-	p.X.Padding = 0
-	p.Add(painter(func(c draw.Canvas, _, _ func(float64) vg.Length) {
+	paint := func(c draw.Canvas, _, _ func(float64) vg.Length) {
 		for i, place := range places {
 			corner := place.Add(vg.Point{X: c.Min.X, Y: c.Max.Y - swatch})
 			fill(c, hue(i), corner, corner.Add(vg.Point{X: swatch, Y: swatch}))
 			c.FillText(style, corner.Add(vg.Point{X: swatch + 4, Y: swatch / 2}), display(d.States[i]))
 		}
-	}))
-	return p
+	}
+	return &panel{height: swatch - at.Y, painters: []painter{paint}}
 }
 
-func (d Decoding) trackPanel(track Track) panel {
-	p := d.stepPanel(170, "", track.Name)
+func (d Decoding) trackPanel(track Track) *panel {
+	p := &panel{x: d.stepAxis("")}
+	var paint func(Track, draw.Canvas, func(float64) vg.Length, func(float64) vg.Length)
 	if len(track.Symbols) == 0 {
 		low, high := bounds(track.Values)
-		span(&p.Y, low, high)
+		p.height, p.y, paint = 150, numberAxis(track.Name, low, high), d.paintNumbers
 	} else {
 		track = commonestSymbols(track)
-		nameAxis(&p.Y, track.Symbols)
-		p.height = max(90, 30+13*vg.Length(len(track.Symbols)))
+		p.height, p.y, paint = max(70, 13*vg.Length(len(track.Symbols))), nameAxis(track.Name, track.Symbols), d.paintSymbols
 	}
-	p.Add(painter(d.paintStates), painter(func(c draw.Canvas, x, y func(float64) vg.Length) {
-		if len(track.Symbols) == 0 {
-			d.paintNumbers(track.Values, c, x, y)
-		} else {
-			d.paintSymbols(track, c, x, y)
-		}
-	}), painter(d.paintStarts))
+	p.painters = []painter{d.paintStates, func(c draw.Canvas, x, y func(float64) vg.Length) { paint(track, c, x, y) }, d.paintStarts}
 	return p
 }
 
@@ -157,7 +144,7 @@ func (d Decoding) paintStates(c draw.Canvas, x, _ func(float64) vg.Length) {
 
 // paintNumbers draws a line through the extremes of each bin, broken where
 // values are missing and between sequences.
-func (d Decoding) paintNumbers(values []float64, c draw.Canvas, x, y func(float64) vg.Length) {
+func (d Decoding) paintNumbers(track Track, c draw.Canvas, x, y func(float64) vg.Length) {
 	var line []vg.Point
 	finish := func() {
 		if len(line) == 1 {
@@ -167,7 +154,7 @@ func (d Decoding) paintNumbers(values []float64, c draw.Canvas, x, y func(float6
 		line = nil
 	}
 	for _, b := range d.bins() {
-		low, high := bounds(values[b.first:b.end])
+		low, high := bounds(track.Values[b.first:b.end])
 		if _, starts := slices.BinarySearch(d.Starts, b.first); starts || low > high {
 			finish()
 		}
@@ -214,14 +201,12 @@ func (d Decoding) paintStarts(c draw.Canvas, x, _ func(float64) vg.Length) {
 }
 
 // posteriorPanel stacks the states' probabilities, averaged over each bin.
-func (d Decoding) posteriorPanel() panel {
+func (d Decoding) posteriorPanel() *panel {
 	name := d.TimeName
 	if len(d.Times) == 0 {
 		name = "step"
 	}
-	p := d.stepPanel(130, name, "posterior")
-	p.Y.Min, p.Y.Max = 0, 1
-	p.Add(painter(func(c draw.Canvas, x, y func(float64) vg.Length) {
+	paint := func(c draw.Canvas, x, y func(float64) vg.Length) {
 		outlines := make([][]vg.Point, len(d.States))
 		for _, b := range d.bins() {
 			level := 0.0
@@ -235,8 +220,9 @@ func (d Decoding) posteriorPanel() panel {
 		for state, outline := range slices.Backward(outlines) {
 			c.FillPolygon(hue(state), append(outline, vg.Point{X: c.Max.X, Y: c.Min.Y}, c.Min))
 		}
-	}), painter(d.paintStarts))
-	return p
+	}
+	probability := axis{name: "posterior", high: 1, ticks: []tick{numberTick(0), numberTick(0.5), numberTick(1)}}
+	return &panel{height: 90, x: d.stepAxis(name), y: probability, painters: []painter{paint, d.paintStarts}}
 }
 
 // commonestSymbols gathers the rarest symbols in one row when there are too

@@ -1,5 +1,8 @@
-// Package plot draws the command's SVG pictures. It links gonum/plot and its
-// fonts, so no library package may import it.
+// Package plot draws the command's SVG pictures on gonum/plot's canvas. No
+// library package may import it.
+//
+// It leaves out gonum/plot's root package, which would link PDF and bitmap
+// writers into the command, and parse twelve fonts at every start.
 package plot
 
 import (
@@ -8,59 +11,48 @@ import (
 	"io"
 	"math"
 
-	gonum "gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
 const (
-	pageWidth vg.Length = 720
-	margin    vg.Length = 10
+	pageWidth   vg.Length = 720
+	margin      vg.Length = 10
+	rightMargin vg.Length = 30 // half of the last label hangs into it
 )
 
-// A panel is one chart of a picture.
+// A panel is one chart of a picture. Its height leaves out the axis below.
 type panel struct {
-	*gonum.Plot
-	height vg.Length
+	height   vg.Length
+	x, y     axis
+	painters []painter
 }
 
-func newPanel(height vg.Length, xLabel, yLabel string) panel {
-	p := gonum.New()
-	p.Title.TextStyle = restyle(p.Title.TextStyle, 12)
-	p.X.Label.Text, p.Y.Label.Text = display(xLabel), display(yLabel)
-	for _, axis := range []*gonum.Axis{&p.X, &p.Y} {
-		axis.Label.TextStyle = restyle(axis.Label.TextStyle, 10)
-		axis.Label.Padding = 4
-		axis.Tick.Label = restyle(axis.Tick.Label, 9)
-		axis.Tick.Length = 4
-		axis.Tick.Marker = gonum.TickerFunc(numberTicks)
-	}
-	return panel{p, height}
-}
+// A painter draws in data coordinates, which x and y turn into the canvas's.
+type painter func(c draw.Canvas, x, y func(float64) vg.Length)
 
-// render stacks the panels, with their data areas aligned on the left.
-func render(w io.Writer, width vg.Length, panels ...panel) error {
-	height := margin
+// render stacks the panels, with their data areas aligned.
+func render(w io.Writer, width vg.Length, panels ...*panel) error {
+	height, indent := margin, vg.Length(0)
 	for _, p := range panels {
-		height += p.height + margin
+		height, indent = height+p.height+p.x.roomBelow()+margin, max(indent, p.y.roomBeside())
 	}
 	svg := vgsvg.New(width, height)
 	page := draw.New(svg)
 	fill(page, color.White, page.Min, page.Max)
 
-	areas := make([]draw.Canvas, len(panels))
-	indents := make([]vg.Length, len(panels))
-	var widest vg.Length
 	top := margin
-	for i, p := range panels {
-		areas[i] = draw.Crop(page, margin, -2*margin, height-top-p.height, -top)
-		indents[i] = p.DataCanvas(areas[i]).Min.X
-		widest = max(widest, indents[i])
-		top += p.height + margin
-	}
-	for i, p := range panels {
-		p.Draw(draw.Crop(areas[i], widest-indents[i], 0, 0, 0))
+	for _, p := range panels {
+		area := draw.Crop(page, margin+indent, -rightMargin, height-top-p.height, -top)
+		x := func(v float64) vg.Length { return area.X(p.x.share(v)) }
+		y := func(v float64) vg.Length { return area.Y(p.y.share(v)) }
+		for _, paint := range p.painters {
+			paint(area, x, y)
+		}
+		p.x.drawBelow(area)
+		p.y.drawBeside(area)
+		top += p.height + p.x.roomBelow() + margin
 	}
 
 	var out bytes.Buffer
@@ -71,15 +63,6 @@ func render(w io.Writer, width vg.Length, panels ...panel) error {
 	const family = `style="font-family:Liberation Sans`
 	_, err := w.Write(bytes.ReplaceAll(out.Bytes(), []byte(family), []byte(family+",Arial,sans-serif")))
 	return err
-}
-
-// A painter draws in data coordinates, which x and y turn into the canvas's.
-type painter func(c draw.Canvas, x, y func(float64) vg.Length)
-
-// Plot implements gonum's Plotter.
-func (paint painter) Plot(c draw.Canvas, p *gonum.Plot) {
-	x, y := p.Transforms(&c)
-	paint(c, x, y)
 }
 
 func fill(c draw.Canvas, colour color.Color, from, to vg.Point) {

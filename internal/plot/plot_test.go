@@ -72,7 +72,7 @@ func TestConfusionKeepsNamesAsText(t *testing.T) {
 }
 
 func TestChineseIsMeasuredInSquares(t *testing.T) {
-	if got := restyle(text.Style{}, 10).Width("晴转多云"); got != 40 {
+	if got := textStyle(10, text.XLeft).Width("晴转多云"); got != 40 {
 		t.Errorf("width = %v, want 40", got)
 	}
 }

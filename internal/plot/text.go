@@ -4,8 +4,11 @@ import (
 	"image/color"
 	"math"
 	"strings"
+	"sync"
 	"unicode"
 
+	"codeberg.org/go-fonts/liberation/liberationsansregular"
+	"golang.org/x/image/font/opentype"
 	"golang.org/x/text/width"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
@@ -30,11 +33,20 @@ func display(name string) string {
 	}, string(runes))
 }
 
-func restyle(style text.Style, size vg.Length) text.Style {
-	style.Color = color.Black
-	style.Font = font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
-	style.Handler = wideText{text.Plain{Fonts: font.DefaultCache}}
-	return style
+var sans = font.Font{Typeface: "Liberation", Variant: "Sans"}
+
+// fonts waits for the first picture, so that other runs never touch the font.
+var fonts = sync.OnceValue(func() *font.Cache {
+	face, err := opentype.Parse(liberationsansregular.TTF)
+	if err != nil {
+		panic(err) // the font is part of the program
+	}
+	return font.NewCache(font.Collection{{Font: sans, Face: face}})
+})
+
+// textStyle centres a line of text vertically.
+func textStyle(size vg.Length, align text.XAlignment) text.Style {
+	return text.Style{Color: color.Black, Font: font.From(sans, size), XAlign: align, YAlign: text.YCenter, Handler: wideText{text.Plain{Fonts: fonts()}}}
 }
 
 // wideText leaves a full square for each Chinese character. The viewer takes
