@@ -21,13 +21,12 @@ func newDiscrete(p Parameters, stride int) discrete {
 	return d
 }
 
-func (d discrete) score(l *lattice.Lattice, s *encoded, _ []float64) float64 {
+func (d discrete) score(l *lattice.Lattice, s *encoded) {
 	for t, symbol := range s.symbols {
 		if symbol != unknown {
 			copy(l.State(t), d.scores[int(symbol)*d.stride:])
 		}
 	}
-	return 0
 }
 
 func (d discrete) newSums() []float64 { return make([]float64, len(d.scores)) }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/seqtag/seqtag/models/markov/stochastic"
+	"github.com/seqtag/seqtag/internal/stochastic"
 )
 
 // randomModel is discrete if dimensions is 0. About a share zeros of its probabilities are 0.

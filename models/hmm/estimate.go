@@ -73,7 +73,7 @@ func (e *estimator) estimate(ctx context.Context, m *Model) (*counts, error) {
 
 func (e *estimator) count(c *counts, m *Model, batch []*encoded, l *lattice.Lattice) error {
 	for _, s := range batch {
-		offset := m.load(l, s, nil)
+		offset := m.load(l, s)
 		logZ, err := l.ForwardBackward()
 		if err != nil {
 			return m.explain(err, s)

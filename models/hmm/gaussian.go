@@ -35,36 +35,26 @@ func newGaussian(p Parameters, stride int) gaussian {
 	return g
 }
 
-// score takes each step's best score out as its offset. Left in, a far outlier's
-// would round away the differences between paths at every later step.
-func (g gaussian) score(l *lattice.Lattice, s *encoded, offsets []float64) (total float64) {
-	dimensions := len(g.means)
-	for t := range s.steps {
-		row := l.State(t)
-		for d, x := range s.values[t*dimensions:][:dimensions] {
-			if math.IsNaN(x) {
-				continue
+func (g gaussian) score(l *lattice.Lattice, s *encoded) {
+	scores := l.States()
+	for d, means := range g.means {
+		curvatures, peaks := g.curvatures[d][:len(means)], g.peaks[d][:len(means)]
+		for t := range s.steps {
+			if x := s.values[t*len(g.means)+d]; !math.IsNaN(x) {
+				addDensities(scores[t*g.stride:], x, means, curvatures, peaks)
 			}
-			means, curvatures, peaks := g.means[d][:len(row)], g.curvatures[d][:len(row)], g.peaks[d][:len(row)]
-			for j, mean := range means {
-				row[j] += peaks[j] + curvatures[j]*(x-mean)*(x-mean)
-			}
-		}
-		best := row[0]
-		for _, score := range row {
-			best = max(best, score)
-		}
-		if pin := s.pin(t); pin != unknown {
-			best = row[pin]
-		}
-		for j := range row {
-			row[j] -= best
-		}
-		if total += best; offsets != nil {
-			offsets[t] = best
 		}
 	}
-	return total
+}
+
+// Out of line, this loop and that of addMoments keep their operands in registers.
+//
+//go:noinline
+func addDensities(row []float64, x float64, means, curvatures, peaks []float64) {
+	row, curvatures, peaks = row[:len(means)], curvatures[:len(means)], peaks[:len(means)]
+	for j, mean := range means {
+		row[j] += peaks[j] + curvatures[j]*(x-mean)*(x-mean)
+	}
 }
 
 func (g gaussian) newSums() []float64 { return make([]float64, 3*g.states*len(g.means)) }
@@ -81,17 +71,22 @@ func (g gaussian) collect(sums []float64, s *encoded, weights []float64) {
 	for d, means := range g.means {
 		mass, first, second := g.moments(sums, d)
 		for t := range s.steps {
-			x := s.values[t*len(g.means)+d]
-			if math.IsNaN(x) {
-				continue
-			}
-			for j, w := range weights[t*g.stride:][:len(means)] {
-				away := x - means[j]
-				mass[j] += w
-				first[j] += w * away
-				second[j] += w * away * away
+			if x := s.values[t*len(g.means)+d]; !math.IsNaN(x) {
+				addMoments(mass, first, second, x, means, weights[t*g.stride:])
 			}
 		}
+	}
+}
+
+//go:noinline
+func addMoments(mass, first, second []float64, x float64, means, weights []float64) {
+	n := len(means)
+	mass, first, second, weights = mass[:n], first[:n], second[:n], weights[:n]
+	for j, mean := range means {
+		w, away := weights[j], x-mean
+		mass[j] += w
+		first[j] += w * away
+		second[j] += w * away * away
 	}
 }
 

@@ -13,8 +13,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/seqtag/seqtag/internal/stochastic"
 	"github.com/seqtag/seqtag/models/lattice"
-	"github.com/seqtag/seqtag/models/markov/stochastic"
 )
 
 // Limits, far above real use, that turn a mistake into a quick refusal.
@@ -60,10 +60,8 @@ type Model struct {
 
 // An emitter is a family of distributions over observations.
 type emitter interface {
-	// score writes the log-probability of each observation under each state, less
-	// an offset for each step. It returns the sum of the offsets, and puts each in
-	// offsets unless that is nil.
-	score(l *lattice.Lattice, s *encoded, offsets []float64) float64
+	// score writes the log-probability of each observation under each state.
+	score(l *lattice.Lattice, s *encoded)
 	// newSums returns zeroed memory for collect.
 	newSums() []float64
 	// collect adds up what the update needs, given a padded row of weights for each step.

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/seqtag/seqtag/internal/stochastic"
 	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/models/lattice"
-	"github.com/seqtag/seqtag/models/markov/stochastic"
 )
 
 // LogLikelihood returns log P(O | λ), the sum over every path. An unknown symbol

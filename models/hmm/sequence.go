@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/models/lattice"
 )
 
@@ -116,17 +117,26 @@ func (s *encoded) number(names []string, index map[string]int, kind string) ([]i
 	return ids, nil
 }
 
-// load puts a sequence's scores in l. What it returns must be added to the
-// score of any path; see emitter.
-func (m *Model) load(l *lattice.Lattice, s *encoded, offsets []float64) float64 {
+// fill puts a sequence's scores in l.
+func (m *Model) fill(l *lattice.Lattice, s *encoded) {
 	l.Reset(m.chain, s.steps)
-	offset := m.emitter.score(l, s, offsets)
+	m.emitter.score(l, s)
 	for t, pin := range s.pins {
 		if pin != unknown {
 			l.Allow(t, int(pin))
 		}
 	}
-	return offset
+}
+
+// load is fill with each step's best density taken out. Left in, a far outlier's
+// would round away the differences between paths at every later step. The offset
+// must be added to the score of any path.
+func (m *Model) load(l *lattice.Lattice, s *encoded) (offset float64) {
+	m.fill(l, s)
+	if m.dimensions == 0 || s.steps == 0 {
+		return 0
+	}
+	return vec.ShiftRows(l.States(), l.States(), m.chain.Stride())
 }
 
 // A trellis is a lattice loaded with one sequence.
@@ -142,28 +152,14 @@ func (m *Model) newTrellis(s Sequence) (*trellis, error) {
 		return nil, err
 	}
 	tr := &trellis{encoded: e}
-	tr.offset = m.load(&tr.Lattice, e, nil)
+	tr.offset = m.load(&tr.Lattice, e)
 	return tr, nil
 }
 
-// table returns one of the lattice's tables with the offsets put back.
 func (m *Model) table(s *encoded, kind lattice.TableKind) [][]float64 {
 	var l lattice.Lattice
-	offsets := make([]float64, s.steps)
-	m.load(&l, s, offsets)
-	rows, shift := l.Table(kind), 0.0
-	for i := range rows {
-		t := i
-		if kind != lattice.Backward {
-			shift += offsets[t]
-		} else if t = s.steps - 1 - i; i > 0 {
-			shift += offsets[t+1]
-		}
-		for j := range rows[t] {
-			rows[t][j] += shift
-		}
-	}
-	return rows
+	m.fill(&l, s)
+	return l.Table(kind)
 }
 
 // explain words the lattice's refusal in the model's terms.

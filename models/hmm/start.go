@@ -3,7 +3,7 @@ package hmm
 import (
 	"math/rand/v2"
 
-	"github.com/seqtag/seqtag/models/markov/stochastic"
+	"github.com/seqtag/seqtag/internal/stochastic"
 )
 
 // start returns the parameters that a run begins with. Starts differ in kind as

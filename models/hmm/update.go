@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/seqtag/seqtag/models/markov/stochastic"
+	"github.com/seqtag/seqtag/internal/stochastic"
 )
 
 // negligible is a weight too small to learn from. A state with less keeps the

@@ -16,7 +16,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/seqtag/seqtag/models/markov/stochastic"
+	"github.com/seqtag/seqtag/internal/stochastic"
 )
 
 const (

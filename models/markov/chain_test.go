@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/seqtag/seqtag/models/markov/stochastic"
+	"github.com/seqtag/seqtag/internal/stochastic"
 )
 
 func must[T any](v T, err error) T {

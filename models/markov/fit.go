@@ -8,7 +8,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/seqtag/seqtag/models/markov/stochastic"
+	"github.com/seqtag/seqtag/internal/stochastic"
 )
 
 // Options adjust [Fit].

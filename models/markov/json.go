@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/seqtag/seqtag/models/markov/stochastic"
+	"github.com/seqtag/seqtag/internal/stochastic"
 )
 
 // maxMatrixStates is the size up to which a matrix is the easier form to read.
@@ -69,38 +69,38 @@ func Parse(text []byte) (*Chain, error) {
 	}
 	given := map[int]bool{}
 	for i, r := range f.Contexts {
-		id, err := c.addRow(r)
-		if err == nil && given[id] {
-			err = errors.New("repeats an earlier context: keep one")
-		}
-		if err != nil {
+		if err := c.addRow(r, given); err != nil {
 			return nil, fmt.Errorf(`"contexts" row %d (after %q) %w`, i+1, r.After, err)
 		}
-		given[id] = true
 	}
 	return c, nil
 }
 
-func (c *Chain) addRow(r row) (id int, err error) {
+// addRow fills in a context that is not yet among those given, and adds it to them.
+func (c *Chain) addRow(r row, given map[int]bool) error {
 	names := slices.Sorted(maps.Keys(r.Next))
 	for _, name := range slices.Concat(r.After, names) {
 		if _, ok := c.index[name]; !ok {
-			return 0, fmt.Errorf(`has %q: add it to "states"`, name)
+			return fmt.Errorf(`has %q: add it to "states"`, name)
 		}
 	}
-	length := len(r.After)
+	id, length := root, len(r.After)
 	if r.Start {
 		id, length = c.first(), length+1
 	}
 	if length > c.order {
-		return 0, fmt.Errorf(`looks back %d steps: raise "order"`, length)
+		return fmt.Errorf(`looks back %d steps: raise "order"`, length)
 	}
 	for _, name := range r.After {
 		id = c.extend(id, c.index[name])
 	}
 	if id == root && r.Shorter != 0 {
-		return 0, errors.New(`has no shorter context: use "uniform"`)
+		return errors.New(`has no shorter context: use "uniform"`)
 	}
+	if given[id] {
+		return errors.New("repeats an earlier context: keep one")
+	}
+	given[id] = true
 	h := &c.contexts[id]
 	h.shorter, h.uniform = r.Shorter, r.Uniform
 	slices.SortFunc(names, func(a, b string) int { return c.index[a] - c.index[b] })
@@ -108,7 +108,7 @@ func (c *Chain) addRow(r row) (id int, err error) {
 		h.followers, h.next = append(h.followers, c.index[name]), append(h.next, r.Next[name])
 	}
 	shares := slices.Concat(h.next, []float64{h.shorter, h.uniform})
-	return id, stochastic.CheckRow(shares, len(shares), "state")
+	return stochastic.CheckRow(shares, len(shares), "state")
 }
 
 // WriteJSON writes the chain in the form that [Parse] reads.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/seqtag/seqtag/models/markov/stochastic"
+	"github.com/seqtag/seqtag/internal/stochastic"
 )
 
 // Stationary returns the share of the time that each state takes in the long
