@@ -1,0 +1,74 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	textPasses    = 5
+	firstSentence = "他在北京读书。"
+)
+
+func (b *bench) splitterSide(library, mode string) *side {
+	text, words := b.corpusPath(pkuText), b.scratch("words")
+	bytes := textPasses * must(os.Stat(text)).Size()
+	return &side{
+		name: fmt.Sprintf("%s `%s`", library, mode), threads: 1,
+		run: func() sample { return b.launch(1, b.worker(library), mode, text, strconv.Itoa(textPasses), words) },
+		judge: func(s sample) string {
+			return fmt.Sprintf("%.1f MB/s, %s, %.3f Go allocations a token",
+				float64(bytes)/1e6/s.Seconds, describeF1(b.pkuF1(readWords(words))), s.AllocationsPerToken)
+		},
+	}
+}
+
+func fastest(sides []*side) *side {
+	return slices.MinFunc(sides, func(a, b *side) int { return cmp.Compare(a.Seconds, b.Seconds) })
+}
+
+func (b *bench) segment() {
+	ours := b.splitterSide("seqtag", "AppendWords")
+	var gse, gojieba []*side
+	for _, mode := range []string{"Segment", "Cut", "Cut(hmm=false)", "Cut(hmm=true)"} {
+		gse = append(gse, b.splitterSide("gse", mode))
+	}
+	for _, mode := range []string{"Cut(hmm=false)", "Cut(hmm=true)"} {
+		gojieba = append(gojieba, b.splitterSide("gojieba", mode))
+	}
+	b.race(slices.Concat([]*side{ours}, gse, gojieba)...)
+	for _, peer := range []*side{fastest(gse), fastest(gojieba)} {
+		printLine(fmt.Sprintf("Segmenting pku_test ×%d", textPasses), ours, peer, speed(ours, peer, 2))
+	}
+}
+
+func (b *bench) segmentAndTag() {
+	ours, peer := b.splitterSide("seqtag", "AppendTags"), b.splitterSide("gojieba", "Tag")
+	b.race(ours, peer)
+	printLine(fmt.Sprintf("Segmenting and tagging pku_test ×%d", textPasses), ours, peer, speed(ours, peer, 1))
+}
+
+func (b *bench) firstResult() {
+	text, words := b.scratch("sentence"), b.scratch("words")
+	check(os.WriteFile(text, []byte(firstSentence+"\n"), 0o644))
+	process := func(name, program string, args ...string) *side {
+		return &side{
+			name: name, threads: 1,
+			run:   func() sample { return b.launch(1, program, args...) },
+			judge: func(sample) string { return strings.Join(readWords(words)[0], " ") },
+		}
+	}
+	library := process("seqtag", b.worker("seqtag"), "AppendWords", text, "0", words)
+	command := process("tagger tag", b.tagger(), "tag", "-o", words, text)
+	peer := process("gse", b.worker("gse"), "Cut", text, "0", words)
+	b.race(library, command, peer)
+	line := func(work string, ours *side) {
+		printLine(work, ours, peer, speed(ours, peer, 15), atMost("memory", ours.PeakKB, peer.PeakKB, 0.25))
+	}
+	line("Start to first Chinese words, library", library)
+	line("Start to first Chinese words and tags, `tagger tag`", command)
+}

@@ -1,0 +1,22 @@
+"""Print the Python peers' versions and the libraries that hold CRFsuite, as JSON."""
+
+import json
+import sysconfig
+from importlib.metadata import version
+from pathlib import Path
+
+from pycrfsuite import _pycrfsuite
+
+
+def main() -> None:
+    folder, abi = sysconfig.get_config_vars("LIBDIR", "LDVERSION")
+    description = {
+        "extension": _pycrfsuite.__file__,
+        "libpython": str(Path(folder) / f"libpython{abi}.so"),
+        "versions": [f"{p} {version(p)}" for p in ("python-crfsuite", "hmmlearn")],
+    }
+    print(json.dumps(description))
+
+
+if __name__ == "__main__":
+    main()

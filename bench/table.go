@@ -1,0 +1,83 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"runtime"
+	"strings"
+)
+
+func (b *bench) printHeading() {
+	modules := output("go", "list", "-m", "github.com/go-ego/gse", "github.com/yanyiwu/gojieba")
+	versions := append(b.peers.Versions, strings.Split(strings.TrimSpace(string(modules)), "\n")...)
+	fmt.Printf("%s. %s, %s.\n\n", hardware(), runtime.Version(), strings.Join(versions, ", "))
+	printCells("Work", "Runs", "Threads", "Time", "Peak", "Result", "Against", "Threads", "Time", "Peak", "Result", "Ratio", "Target")
+	fmt.Println("|---|--:|--:|--:|--:|---|---|--:|--:|--:|---|---|---|")
+}
+
+func hardware() string {
+	info := string(must(os.ReadFile("/proc/cpuinfo"))) + string(must(os.ReadFile("/proc/meminfo")))
+	var facts []string
+	for _, pattern := range []string{`model name\s*: (.*)`, `\b(avx2)\b`, `\b(avx512f)\b`} {
+		if found := regexp.MustCompile(pattern).FindStringSubmatch(info); found != nil {
+			facts = append(facts, found[1])
+		}
+	}
+	return fmt.Sprintf("%s, %s/%s, %d logical CPUs, %.0f GB", strings.Join(facts, ", "),
+		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), numbers(info, `MemTotal:\s*(\d+)`)[0]/(1<<20))
+}
+
+// A verdict is a measured ratio and its target, as cells of the table.
+type verdict struct{ ratio, target string }
+
+func judged(ratio, target string, met bool) verdict {
+	if met {
+		return verdict{ratio, target + ": met"}
+	}
+	return verdict{ratio, target + ": **missed**"}
+}
+
+// speed says how many times as fast we are. A target of 0 is none.
+func speed(ours, peer *side, target float64) verdict {
+	ratio := peer.Seconds / ours.Seconds
+	text := fmt.Sprintf("%.2f×", ratio)
+	if peer.CutOff {
+		text = "over " + text
+	}
+	if target == 0 {
+		return verdict{text, "none"}
+	}
+	return judged(text, fmt.Sprintf("%g×", target), ratio >= target)
+}
+
+// atMost judges a figure of ours as a multiple of the peer's.
+func atMost(what string, ours, peer, limit float64) verdict {
+	return judged(fmt.Sprintf("%s %.4g", what, ours/peer), fmt.Sprintf("%s ≤ %g", what, limit), ours/peer <= limit)
+}
+
+func printLine(work string, ours, peer *side, verdicts ...verdict) {
+	var ratios, targets []string
+	for _, v := range verdicts {
+		ratios, targets = append(ratios, v.ratio), append(targets, v.target)
+	}
+	printCells(work, fmt.Sprint(ours.runs), ours.cells(), peer.name, peer.cells(), strings.Join(ratios, "; "), strings.Join(targets, "; "))
+}
+
+func (s *side) cells() string {
+	return fmt.Sprintf("%d | %s | %s | %s", s.threads, duration(s.Seconds), megabytes(s.PeakKB), s.quality)
+}
+
+func printCells(cells ...string) { fmt.Println("|", strings.Join(cells, " | "), "|") }
+
+func duration(seconds float64) string {
+	switch {
+	case seconds >= 100:
+		return fmt.Sprintf("%.0f s", seconds)
+	case seconds >= 0.9995:
+		return fmt.Sprintf("%.3g s", seconds)
+	}
+	return fmt.Sprintf("%.3g ms", seconds*1000)
+}
+
+func megabytes(kb float64) string { return fmt.Sprintf("%.0f MB", kb/1024) }
