@@ -50,6 +50,9 @@ func ReadSeries(r io.Reader, name string, o SeriesOptions) (*Series, error) {
 	if err != nil {
 		return nil, err
 	}
+	if strings.Count(text, "\n") == 1 && strings.Contains(text, "\r") {
+		return nil, fmt.Errorf("%s:1: a carriage return is inside the line; save the file with LF or CRLF line endings", name)
+	}
 	h, err := findSeriesHeader(text, o.Columns)
 	if err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", name, h.line, err)
@@ -70,6 +73,9 @@ func ReadSeries(r io.Reader, name string, o SeriesOptions) (*Series, error) {
 		columns, s.Columns = append(columns, c), append(s.Columns, s.Header[c])
 	}
 	if err := s.readRows(text[h.end:], h.line, len(columns) == len(h.cells)); err != nil {
+		return nil, err
+	}
+	if err := s.checkLastRow(); err != nil {
 		return nil, err
 	}
 	if err := s.readValues(columns, o.Decimal); err != nil {
@@ -124,6 +130,20 @@ func (s *Series) readRows(text string, headerLine int, onlyNumbers bool) error {
 	}
 	if len(s.Rows) == 0 {
 		return fmt.Errorf("%s:%d: there are no rows below the header", s.name, headerLine)
+	}
+	return nil
+}
+
+// checkLastRow refuses a spreadsheet's summary, which would pass for a far outlier.
+func (s *Series) checkLastRow() error {
+	last := len(s.Rows) - 1
+	for c, cell := range s.Rows[last] {
+		switch strings.ToLower(strings.TrimRight(cell, ":：")) {
+		case "total", "totals", "grand total", "sum", "average", "合计", "总计", "合計", "總計", "平均":
+			if last > 0 && !slices.ContainsFunc(s.Rows[:last], func(row []string) bool { return row[c] == cell }) {
+				return fmt.Errorf("%s: the last row, %q, looks like a summary; delete it, or rename it if it is an observation", s.Where(last), cell)
+			}
+		}
 	}
 	return nil
 }

@@ -14,12 +14,24 @@ const maxTitleLines = 200
 type seriesHeader struct {
 	cells     []string
 	separator rune
-	line, end int // its last line, and the offset after it
-	matches   int // of the wanted columns
+	line, end int  // its last line, and the offset after it
+	matches   int  // of the wanted columns
+	aboveData bool // it has a wanted column, and the next line a number
 }
 
-// findSeriesHeader picks the line and the separator that show the most of the
-// wanted columns, and then the most cells, since a title may hold a column's name.
+// beats prefers more of the wanted columns and then, since a title may hold a
+// column's name, numbers below and more cells.
+func (h seriesHeader) beats(other seriesHeader) bool {
+	switch {
+	case h.matches != other.matches:
+		return h.matches > other.matches
+	case h.aboveData != other.aboveData:
+		return h.aboveData
+	}
+	return len(h.cells) > len(other.cells)
+}
+
+// findSeriesHeader picks the best line and separator.
 func findSeriesHeader(text string, wanted []string) (seriesHeader, error) {
 	best := bestSeriesHeader(text, wanted, ";,\t|")
 	if best.matches < len(wanted) {
@@ -55,7 +67,10 @@ func bestSeriesHeader(text string, wanted []string, separators string) (best ser
 		}
 		for _, separator := range separators {
 			h := seriesHeader{separator: separator, line: number + lines, end: start + len(record)}
-			if h.parse(record, wanted) && (h.matches > best.matches || h.matches == best.matches && len(h.cells) > len(best.cells)) {
+			if !h.parse(record, wanted) {
+				continue
+			}
+			if h.aboveData = h.matches > 0 && beginsWithData(text[h.end:], separator); h.beats(best) {
 				best = h
 			}
 		}
@@ -77,6 +92,12 @@ func (h *seriesHeader) parse(record string, wanted []string) bool {
 		}
 	}
 	return h.matches > 0 || slices.ContainsFunc(h.cells, isColumnName) && !slices.ContainsFunc(h.cells, isNumeral)
+}
+
+func beginsWithData(text string, separator rune) bool {
+	line, _, _ := strings.Cut(strings.TrimLeft(text, " \t\n"), "\n")
+	cells, _ := newCellReader(line, separator).Read()
+	return slices.ContainsFunc(tidyCells(cells), isNumeral)
 }
 
 func isColumnName(cell string) bool { return !isMissingValue(cell) && !isNumeral(cell) }

@@ -31,6 +31,9 @@ func (s *Series) readValues(columns []int, decimal byte) (err error) {
 			s.Values[r][i] = value
 		}
 	}
+	if !slices.ContainsFunc(flat, func(v float64) bool { return !math.IsNaN(v) }) {
+		return fmt.Errorf("%s: every value of %s is missing; choose a column of numbers", s.name, listColumns(s.Columns))
+	}
 	return nil
 }
 

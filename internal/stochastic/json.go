@@ -19,7 +19,7 @@ func Decode(text []byte, model any) error {
 		return fmt.Errorf("line %d: %s", line, fmt.Sprintf(format, args...))
 	}
 	if !utf8.Valid(text) || !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
-		return errors.New(`not a JSON model, which is UTF-8 text that begins with "{"`)
+		return errors.New(`not a JSON model, which is UTF-8 text that begins with "{", with no comment or code fence before it`)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
@@ -54,6 +54,8 @@ func describe(t reflect.Type) string {
 		return "a list in square brackets"
 	case reflect.Map, reflect.Struct:
 		return "an object in braces"
+	case reflect.Int:
+		return "a whole number with no point"
 	case reflect.Bool:
 		return "true or false"
 	}
