@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"strconv"
 
@@ -140,4 +141,9 @@ func (s *sampling) run(c *cli.Context, con *console, draw func(out *output, rand
 	})
 }
 
-func formatLogProbability(x float64) string { return strconv.FormatFloat(x, 'f', 8, 64) }
+func formatLogProbability(x float64) string {
+	if math.Abs(x) < 5e-9 {
+		x = 0 // a certain sequence must not print as -0
+	}
+	return strconv.FormatFloat(x, 'f', 8, 64)
+}

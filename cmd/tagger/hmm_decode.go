@@ -41,15 +41,10 @@ func hmmDecodeCommand(con *console) *cli.Command {
 			if d.pointwise && d.nbest > 0 {
 				return usagef("--pointwise has one answer; leave out --nbest")
 			}
-			if err := d.picture.create(con, d.outputPath, append(c.Args().Slice(), d.modelPath)); err != nil {
-				return err
-			}
-			defer d.picture.discard()
-			err := d.run(c, con, func(out *output, o *observations) error { return d.answer(c.Context, out, o) })
-			if err != nil {
-				return err
-			}
-			return d.picture.commit(nil)
+			others := append(c.Args().Slice(), d.modelPath, d.outputPath)
+			return con.withPlot(d.picture.path, others, d.picture.draw, func() error {
+				return d.run(c, con, func(out *output, o *observations) error { return d.answer(c.Context, out, o) })
+			})
 		},
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,15 +44,13 @@ func hmmFitCommand(con *console) *cli.Command {
 			} else if f.options.Freeze != 0 {
 				return usagef("--freeze keeps parts of a given model; name it with --init")
 			}
-			if err := f.picture.create(con, f.outputPath, inputs); err != nil {
-				return err
-			}
-			defer f.picture.discard()
-			return con.writeOutput(f.outputPath, inputs, func(out *output) error {
-				if err := f.read(c.Context, con, c.Args().Slice()); err != nil {
-					return err
-				}
-				return f.fit(c.Context, con, out)
+			return con.withPlot(f.picture.path, append(inputs, f.outputPath), f.picture.draw, func() error {
+				return con.writeOutput(f.outputPath, inputs, func(out *output) error {
+					if err := f.read(c.Context, con, c.Args().Slice()); err != nil {
+						return err
+					}
+					return f.fit(c.Context, con, out)
+				})
 			})
 		},
 	}
@@ -107,7 +106,7 @@ func (f *hmmFitter) read(ctx context.Context, con *console, args []string) (err 
 			return err
 		}
 	}
-	return f.input.each(ctx, con, args, func(o *observations) error {
+	err = f.input.each(ctx, con, args, func(o *observations) error {
 		if o.table != nil {
 			f.options.Columns = o.table.Columns
 			// A misspelt name must not wait until the fit is over.
@@ -118,6 +117,10 @@ func (f *hmmFitter) read(ctx context.Context, con *console, args []string) (err 
 		f.batches, f.sequences = append(f.batches, o), append(f.sequences, o.sequences...)
 		return nil
 	})
+	if err == nil && !slices.ContainsFunc(f.sequences, func(s hmm.Sequence) bool { return s.Len() > 0 }) {
+		return fmt.Errorf("%s: there is no observation to fit", cmp.Or(strings.Join(args, ", "), stdinName))
+	}
+	return err
 }
 
 func (f *hmmFitter) fit(ctx context.Context, con *console, out *output) error {
@@ -126,6 +129,7 @@ func (f *hmmFitter) fit(ctx context.Context, con *console, out *output) error {
 		return usagef("the data names no state; say how many to fit with --states")
 	}
 	if !f.quiet {
+		f.describeData(con.stderr)
 		f.options.Progress = hmmProgress(con.stderr)
 	}
 	model, report, err := hmm.Fit(ctx, f.sequences, f.options)
@@ -140,10 +144,37 @@ func (f *hmmFitter) fit(ctx context.Context, con *console, out *output) error {
 	if !f.quiet {
 		printHMMReport(con.stderr, report)
 	}
-	if err := f.draw(ctx, model, report); err != nil {
+	if err := f.fillPicture(ctx, model, report); err != nil {
 		return err
 	}
 	return model.WriteJSON(out)
+}
+
+// describeData shows how the input was read, since numbers would also pass for symbols.
+func (f *hmmFitter) describeData(w io.Writer) {
+	sequences, steps, known, slashed := 0, 0, 0, ""
+	for _, s := range f.sequences {
+		sequences, steps = sequences+min(s.Len(), 1), steps+s.Len()
+		for _, state := range s.States {
+			if state != "" {
+				known++
+			}
+		}
+		if t := slices.IndexFunc(s.Symbols, func(symbol string) bool { return strings.LastIndexByte(symbol, '/') > 0 }); t >= 0 {
+			slashed = cmp.Or(slashed, s.Symbols[t])
+		}
+	}
+	kind := "symbols"
+	if f.options.Columns != nil {
+		kind = fmt.Sprintf("numbers in %q", f.options.Columns)
+	}
+	fmt.Fprintf(w, "%s: sequences %d, steps %d, known states %d\n", kind, sequences, steps, known)
+	if slashed != "" && known == 0 && f.input.format == "" {
+		fmt.Fprintf(w, "warning: %q is read as one symbol; if a state follows the slash, pass --format slash\n", slashed)
+	}
+	if f.options.Columns == nil && steps == sequences && steps > 1 {
+		fmt.Fprintln(w, "warning: no line has a second symbol, so no transition is seen; put a sequence on each line, or read CSV with --column")
+	}
 }
 
 func (f *hmmFitter) locate(err error) error {
@@ -159,7 +190,7 @@ func (f *hmmFitter) locate(err error) error {
 	return err
 }
 
-func (f *hmmFitter) draw(ctx context.Context, model *hmm.Model, report *hmm.Report) error {
+func (f *hmmFitter) fillPicture(ctx context.Context, model *hmm.Model, report *hmm.Report) error {
 	if f.picture.path == "" {
 		return nil
 	}
@@ -175,7 +206,8 @@ func (f *hmmFitter) draw(ctx context.Context, model *hmm.Model, report *hmm.Repo
 			return err
 		}
 	}
-	return f.picture.commit(report.LogLikelihoods)
+	f.picture.decoding.LogLikelihoods = report.LogLikelihoods
+	return nil
 }
 
 // hmmProgress prints a line every few seconds, so a quick fit prints none.

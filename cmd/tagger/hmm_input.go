@@ -76,6 +76,12 @@ func (in *hmmInput) suit(p hmm.Parameters, path string) error {
 		if dimensions := len(p.Means[0]); max(len(in.series.Columns), 1) != dimensions {
 			return usagef("%s needs a --column for each dimension: %d, not %d", path, dimensions, len(in.series.Columns))
 		}
+		for d, column := range in.series.Columns {
+			same := func(name string) bool { return strings.EqualFold(name, column) }
+			if slices.ContainsFunc(p.Columns, same) && !same(p.Columns[d]) {
+				return usagef("%s has its columns in the order %q; give --column in that order, or leave it out", path, p.Columns)
+			}
+		}
 		return nil
 	}
 	if in.numbers {

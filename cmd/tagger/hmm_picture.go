@@ -1,9 +1,7 @@
 package main
 
 import (
-	"fmt"
-	"path/filepath"
-	"strings"
+	"io"
 
 	"github.com/urfave/cli/v2"
 
@@ -11,12 +9,11 @@ import (
 	"github.com/seqtag/seqtag/models/hmm"
 )
 
-// hmmPicture gathers decoded sequences for --plot. Without that flag its
-// methods do nothing.
+// hmmPicture gathers decoded sequences for --plot. Without that flag it
+// gathers nothing.
 type hmmPicture struct {
 	path, timeColumn string
 
-	out             *output
 	decoding        plot.Decoding
 	states, symbols map[string]int
 }
@@ -28,42 +25,11 @@ func (p *hmmPicture) flags() []cli.Flag {
 	}
 }
 
-// create opens the file before the work, so that a bad path costs nothing.
-func (p *hmmPicture) create(con *console, outputPath string, inputs []string) (err error) {
-	if p.path == "" {
-		return nil
-	}
-	if !strings.EqualFold(filepath.Ext(p.path), ".svg") {
-		return usagef("--plot draws SVG; give a name that ends in .svg")
-	}
-	picture, _ := filepath.Abs(p.path)
-	if other, _ := filepath.Abs(outputPath); picture == other {
-		return usagef("--plot and -o name the same file")
-	}
-	p.out, err = con.createOutput(p.path, inputs...)
-	return err
-}
-
-func (p *hmmPicture) discard() {
-	if p.out != nil {
-		p.out.Discard()
-	}
-}
-
-func (p *hmmPicture) commit(logLikelihoods []float64) error {
-	if p.out == nil {
-		return nil
-	}
-	p.decoding.LogLikelihoods = logLikelihoods
-	if err := p.decoding.Draw(p.out); err != nil {
-		return fmt.Errorf("%s: %w", p.path, err)
-	}
-	return p.out.Commit()
-}
+func (p *hmmPicture) draw(w io.Writer) error { return p.decoding.Draw(w) }
 
 // add appends sequence i of o, whose decoded states are path.
 func (p *hmmPicture) add(model *hmm.Model, o *observations, i int, path []string) error {
-	if p.out == nil || len(path) == 0 {
+	if p.path == "" || len(path) == 0 {
 		return nil
 	}
 	d, s := &p.decoding, o.sequences[i]
