@@ -22,11 +22,11 @@ func fillLexTag(s *Sheet, _ *view, in, out []value) {
 
 // survey matches the lexicon against tokens of one character each, once for all
 // the macros that read the same view.
-func (s *Sheet) survey(v *view, in []value) []lexicon.Place {
+func (s *Sheet) survey(v *view, in []value) *lexicon.Survey {
 	if s.surveyed == v.parent {
-		return s.places
+		return &s.words
 	}
-	s.runes = s.runes[:0]
+	runes := resize(&s.runes, len(in))
 	for t := range in {
 		r, ok := soleHan(in[t].text)
 		if !ok {
@@ -35,61 +35,63 @@ func (s *Sheet) survey(v *view, in []value) []lexicon.Place {
 				r = utf8.RuneError
 			}
 		}
-		s.runes = append(s.runes, s.Lexicon.Fold(r))
+		runes[t] = s.Lexicon.Fold(r)
 	}
-	s.surveyed, s.places = v.parent, s.Lexicon.Survey(s.places, s.runes)
-	return s.places
+	s.surveyed, s.covers = v.parent, s.covers[:0]
+	s.words.Read(s.Lexicon, runes)
+	return &s.words
 }
 
-func fillStart(s *Sheet, v *view, in, out []value) {
-	for t, p := range s.survey(v, in) {
-		out[t] = s.numbers[min(p.Start.Len, longWord)]
-	}
-}
-
-func fillEnd(s *Sheet, v *view, in, out []value) {
-	for t, p := range s.survey(v, in) {
-		out[t] = s.numbers[min(p.End.Len, longWord)]
-	}
-}
-
-func fillInside(s *Sheet, v *view, in, out []value) {
-	for t, p := range s.survey(v, in) {
-		out[t] = s.numbers[min(p.Inside.Len, longWord)]
+// coverMacro describes one of the longest words at each character.
+func coverMacro(pick func(lexicon.Cover) lexicon.Word, describe func(*Sheet, lexicon.Word) value) filler {
+	return func(s *Sheet, v *view, in, out []value) {
+		if words := s.survey(v, in); len(s.covers) == 0 {
+			s.covers = words.AppendCovers(s.covers)
+		}
+		for t, cover := range s.covers {
+			out[t] = describe(s, pick(cover))
+		}
 	}
 }
 
-func fillStartTag(s *Sheet, v *view, in, out []value) {
-	for t, p := range s.survey(v, in) {
-		out[t] = s.lexTags[p.Start.Tag]
-	}
-}
+func starting(c lexicon.Cover) lexicon.Word { return c.Start }
+func ending(c lexicon.Cover) lexicon.Word   { return c.End }
+func passing(c lexicon.Cover) lexicon.Word  { return c.Inside }
 
-func fillEndTag(s *Sheet, v *view, in, out []value) {
-	for t, p := range s.survey(v, in) {
-		out[t] = s.lexTags[p.End.Tag]
-	}
-}
+func (s *Sheet) lengthOf(w lexicon.Word) value { return s.numbers[min(w.Len(), longWord)] }
+func (s *Sheet) tagOf(w lexicon.Word) value    { return s.lexTags[w.Tag()] }
 
-func fillInsideTag(s *Sheet, v *view, in, out []value) {
-	for t, p := range s.survey(v, in) {
-		out[t] = s.lexTags[p.Inside.Tag]
+func fillPair(s *Sheet, v *view, in, out []value) {
+	words, numbers := s.survey(v, in), s.numbers
+	for t := range out {
+		out[t] = numbers[words.Pair(t).Rarity()]
 	}
 }
 
 func fillSplitTag(s *Sheet, v *view, in, out []value) {
-	for t, p := range s.survey(v, in) {
-		out[t] = s.lexTags[p.Split.Tag]
+	tags := s.lexTags
+	for t, w := range s.survey(v, in).Split {
+		out[t] = tags[w.Tag()]
+	}
+}
+
+func fillSplitRarity(s *Sheet, v *view, in, out []value) {
+	numbers := s.numbers
+	for t, w := range s.survey(v, in).Split {
+		out[t] = numbers[w.Rarity()]
 	}
 }
 
 // fillSplit gives values such as 2of3. In a long word, the last character is the
 // last of longWord, and those before it stop counting at the one before.
 func fillSplit(s *Sheet, v *view, in, out []value) {
-	for t, p := range s.survey(v, in) {
-		length := min(p.Split.Len, longWord)
-		offset := min(p.Offset, length-min(p.Split.Len-p.Offset, 2))
-		out[t] = s.splits[(length-1)*longWord+offset]
+	words, splits := s.survey(v, in), s.splits
+	for t, w := range words.Split {
+		size, offset := w.Len(), int(words.Offset[t])
+		if size > longWord {
+			size, offset = longWord, min(offset, longWord-min(size-offset, 2))
+		}
+		out[t] = splits[(size-1)*longWord+offset]
 	}
 }
 

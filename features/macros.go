@@ -23,8 +23,10 @@ const (
 type macro struct {
 	name     string
 	argument argumentKind
-	fill     func(s *Sheet, v *view, in, out []value)
+	fill     filler
 }
+
+type filler func(s *Sheet, v *view, in, out []value)
 
 var macros = [...]macro{
 	{name: "x"},
@@ -38,14 +40,16 @@ var macros = [...]macro{
 	{"match", expressionArgument, fillMatch},
 	{name: "tags", fill: fillTags},
 	{name: "lextag", fill: fillLexTag},
-	{name: "lexstart", fill: fillStart},
-	{name: "lexend", fill: fillEnd},
-	{name: "lexinside", fill: fillInside},
+	{name: "lexstart", fill: coverMacro(starting, (*Sheet).lengthOf)},
+	{name: "lexend", fill: coverMacro(ending, (*Sheet).lengthOf)},
+	{name: "lexinside", fill: coverMacro(passing, (*Sheet).lengthOf)},
+	{name: "lexstarttag", fill: coverMacro(starting, (*Sheet).tagOf)},
+	{name: "lexendtag", fill: coverMacro(ending, (*Sheet).tagOf)},
+	{name: "lexinsidetag", fill: coverMacro(passing, (*Sheet).tagOf)},
+	{name: "lexpair", fill: fillPair},
 	{name: "lexsplit", fill: fillSplit},
-	{name: "lexstarttag", fill: fillStartTag},
-	{name: "lexendtag", fill: fillEndTag},
-	{name: "lexinsidetag", fill: fillInsideTag},
 	{name: "lexsplittag", fill: fillSplitTag},
+	{name: "lexsplitrarity", fill: fillSplitRarity},
 }
 
 func macroNames() string {

@@ -55,9 +55,10 @@ type Sheet struct {
 	before, after []value // the boundary tokens
 	constants
 
-	surveyed int // the view that places describes
+	surveyed int // the view that words describes
 	runes    []rune
-	places   []lexicon.Place
+	words    lexicon.Survey
+	covers   []lexicon.Cover // empty until a macro needs them
 }
 
 // NewSheet returns an empty sheet. Only k.WordTags may change later.
@@ -100,8 +101,7 @@ func (s *Sheet) built(start int) value {
 // the last position plus g.MaxShift. They are valid until the next call.
 func (s *Sheet) GroupKeys(g *Group) []uint64 {
 	n, p := s.n+g.MaxShift-g.MinShift, &g.pattern
-	s.keys = slices.Grow(s.keys[:0], n)[:n]
-	out := s.keys
+	out := resize(&s.keys, n)
 	if len(p.parts) == 0 {
 		for i := range out {
 			out[i] = p.terms[0].Key
@@ -148,4 +148,9 @@ func (s *Sheet) AppendBody(dst []byte, template *Template, t int) []byte {
 
 func (s *Sheet) at(template *Template, p part, t int) *value {
 	return &s.values[p.view][len(s.before)+t+template.shift+p.row]
+}
+
+func resize[T any](buffer *[]T, n int) []T {
+	*buffer = slices.Grow((*buffer)[:0], n)[:n]
+	return *buffer
 }

@@ -4,8 +4,10 @@ package lexicon
 
 import (
 	"math"
+	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/internal/fold"
+	"github.com/seqtag/seqtag/internal/keys"
 )
 
 // Limits of a lexicon.
@@ -32,43 +34,35 @@ type Lexicon struct {
 	hanVariants   []uint16 // from fold.FirstHan; 0 where the rest decides
 	otherVariants map[rune]rune
 
-	// The trie is a hash table of edges, and a node is known by its slot.
-	slots       []node
+	// The trie is held as tables from each prefix's key to its node, by length.
+	// The last has all the long ones.
+	levels      [shortWord]keys.Table
 	unknownCost int32
 }
 
-// A node packs, from the top: its parent (24 bits), its character (21), whether
-// it has children (1), and its word's cost (10; 0 for no word) and tag (8).
-type node uint64
+// shortWord is the length up to which words are common enough for a fast path.
+const shortWord = 4
+
+// A node is a prefix of some word. It packs, from the top: whether a longer word
+// has this prefix (1 bit), and its own word's cost (10; 0 for no word) and tag (8).
+// It is 0 for a text that is no prefix.
+type node = uint32
 
 const (
-	root        = 1<<24 - 1
-	edgeShift   = 19
-	hasChildren = 1 << 18
+	childShift  = 18
+	hasChildren = 1 << childShift
 	maxCost     = 1<<10 - 1
 	costPerNat  = 24
 )
 
-func (n node) cost() int32 { return int32(n >> 8 & maxCost) }
-func (n node) tag() uint8  { return uint8(n) }
+func costOf(n node) int32 { return int32(n >> 8 & maxCost) }
 
-func edge(parent uint32, r rune) uint64 { return uint64(parent)<<21 | uint64(r) }
+// extend returns the key of a prefix with one more character. That of "" is 0.
+func extend(key uint64, r rune) uint64 { return key*0xd1342543de82ef95 + uint64(r) + 1 }
 
-// home returns the slot where the search for an edge begins.
-func (l *Lexicon) home(edge uint64) uint32 {
-	return uint32((edge * 0x9e3779b97f4a7c15 >> 32) * uint64(len(l.slots)) >> 32)
-}
-
-// find returns the slot of an edge, or the empty slot where it would go.
-func (l *Lexicon) find(edge uint64) (uint32, node) {
-	for i := l.home(edge); ; {
-		if n := l.slots[i]; uint64(n>>edgeShift) == edge || n == 0 {
-			return i, n
-		}
-		if i++; int(i) == len(l.slots) {
-			i = 0
-		}
-	}
+// find returns the node of a prefix that is size characters long.
+func (l *Lexicon) find(key uint64, size int) node {
+	return l.levels[min(size, shortWord)-1].Get(key) + 1
 }
 
 // cost is −log of a word's probability, on a scale that fits a node.
@@ -109,31 +103,27 @@ const firstVariant = '〃'
 
 // Lookup returns the place in Tags of a word's tag.
 func (l *Lexicon) Lookup(word string) (tag int, ok bool) {
-	at, n := uint32(root), node(hasChildren)
+	key, size := uint64(0), 0
 	for _, r := range word {
-		if n&hasChildren == 0 {
-			return 0, false
-		}
-		at, n = l.find(edge(at, l.Fold(r)))
+		key, size = extend(key, l.Fold(r)), size+1
 	}
-	return int(n.tag()), n.cost() != 0
+	if size == 0 {
+		return 0, false
+	}
+	n := l.find(key, size)
+	return int(uint8(n)), costOf(n) != 0
 }
 
 // AppendPrefixes appends the byte length of each word that text begins with,
 // shortest first.
 func (l *Lexicon) AppendPrefixes(dst []int, text string) []int {
-	at, n := uint32(root), node(hasChildren)
-	for i, r := range text {
-		if n.cost() != 0 {
-			dst = append(dst, i)
+	key, n := uint64(0), node(hasChildren)
+	for end, size := 0, 1; end < len(text) && size <= MaxWordLen && n&hasChildren != 0; size++ {
+		r, width := utf8.DecodeRuneInString(text[end:])
+		key, end = extend(key, l.Fold(r)), end+width
+		if n = l.find(key, size); costOf(n) != 0 {
+			dst = append(dst, end)
 		}
-		if n&hasChildren == 0 {
-			return dst
-		}
-		at, n = l.find(edge(at, l.Fold(r)))
-	}
-	if n.cost() != 0 {
-		dst = append(dst, len(text))
 	}
 	return dst
 }

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/internal/fold"
+	"github.com/seqtag/seqtag/internal/keys"
 	"github.com/seqtag/seqtag/internal/wire"
 )
 
@@ -20,26 +21,29 @@ import (
 // Variants, which may be nil, maps Chinese characters to the form to look up,
 // as from Traditional to Simplified.
 func New(entries []Entry, variants map[rune]rune) (*Lexicon, error) {
-	entries = slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool {
-		return e.Word == "" || utf8.RuneCountInString(e.Word) > MaxWordLen
-	})
-	slices.SortStableFunc(entries, func(a, b Entry) int {
-		return cmp.Or(strings.Compare(a.Word, b.Word), cmp.Compare(b.Frequency, a.Frequency))
-	})
-	entries = slices.CompactFunc(entries, func(a, b Entry) bool { return a.Word == b.Word })
+	var w, words wire.Writer
+	w.Int(len(variants))
+	for _, r := range slices.Sorted(maps.Keys(variants)) {
+		w.Int(int(r))
+		w.Int(int(variants[r]))
+	}
+	var folder Lexicon
+	folder.decodeVariants(wire.NewReader(string(w.Data)))
+	sorted := folder.sort(entries)
+	if len(sorted) == 0 {
+		return nil, errors.New("the lexicon has no words")
+	}
 
-	var words wire.Writer
-	var previous []rune
-	tags, nodes, total := []string{""}, 0, 1.0
-	for _, e := range entries {
+	var previous, previousFolded []rune
+	var nodes [shortWord]int
+	tags, total, size := []string{""}, 1.0, 0
+	for _, e := range sorted {
 		tag := slices.Index(tags, e.Tag)
 		if tag < 0 {
 			tag, tags = len(tags), append(tags, e.Tag)
 		}
-		word, shared := []rune(e.Word), 0
-		for shared < min(len(word)-1, len(previous)) && word[shared] == previous[shared] {
-			shared++
-		}
+		word, folded := []rune(e.Word), []rune(e.folded)
+		shared := sharedLen(word[:len(word)-1], previous)
 		words.Int((len(word)-shared-1)*MaxWordLen + shared)
 		for _, r := range word[shared:] {
 			words.Int(int(r))
@@ -47,27 +51,53 @@ func New(entries []Entry, variants map[rune]rune) (*Lexicon, error) {
 		frequency := min(max(e.Frequency, 1), math.MaxInt32)
 		words.Int(frequency)
 		words.Int(tag)
-		previous, nodes, total = word, nodes+len(word)-shared, total+float64(frequency)
-		if len(tags) > MaxTags+1 || nodes > maxNodes {
+		for i := sharedLen(folded, previousFolded); i < len(folded); i++ {
+			nodes[min(i, shortWord-1)]++
+			size++
+		}
+		previous, previousFolded, total = word, folded, total+float64(frequency)
+		if len(tags) > MaxTags+1 || size > maxNodes {
 			return nil, fmt.Errorf("a lexicon holds at most %d tags, and %d characters apart from shared prefixes", MaxTags, maxNodes)
 		}
 	}
-	if len(entries) == 0 {
-		return nil, errors.New("the lexicon has no words")
-	}
-
-	var w wire.Writer
 	w.Texts(tags[1:])
-	w.Int(len(variants))
-	for _, r := range slices.Sorted(maps.Keys(variants)) {
-		w.Int(int(r))
-		w.Int(int(variants[r]))
-	}
 	w.Float64(total)
-	w.Int(len(entries))
-	w.Int(nodes)
+	w.Int(len(sorted))
+	for _, n := range nodes {
+		w.Int(n)
+	}
 	w.Text(string(words.Data))
 	return Decode(string(w.Data))
+}
+
+type foldedEntry struct {
+	Entry
+	folded string
+}
+
+// sort orders the usable entries by their folded words, the most frequent first.
+func (l *Lexicon) sort(entries []Entry) []foldedEntry {
+	sorted, places := make([]foldedEntry, 0, len(entries)), make(map[string]int, len(entries))
+	for _, e := range entries {
+		switch i, listed := places[e.Word]; {
+		case e.Word == "" || utf8.RuneCountInString(e.Word) > MaxWordLen:
+		case !listed:
+			places[e.Word], sorted = len(sorted), append(sorted, foldedEntry{e, strings.Map(l.Fold, e.Word)})
+		case e.Frequency > sorted[i].Frequency:
+			sorted[i].Entry = e
+		}
+	}
+	slices.SortFunc(sorted, func(a, b foldedEntry) int {
+		return cmp.Or(strings.Compare(a.folded, b.folded), cmp.Compare(b.Frequency, a.Frequency), strings.Compare(a.Word, b.Word))
+	})
+	return sorted
+}
+
+func sharedLen(a, b []rune) (n int) {
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
 }
 
 // Encode returns the form that Decode reads.
@@ -75,14 +105,17 @@ func (l *Lexicon) Encode() string { return l.stored }
 
 // Decode reads an encoded lexicon, and keeps a reference to data.
 func Decode(data string) (*Lexicon, error) {
-	r := wire.NewReader(data)
-	l := &Lexicon{stored: data, tags: append([]string{""}, r.Texts()...)}
+	r, l := wire.NewReader(data), &Lexicon{stored: data}
 	l.decodeVariants(r)
+	l.tags = append([]string{""}, r.Texts()...)
 	total := r.Float64()
 	l.count = r.Count(4)
-	nodes := r.Count(1)
+	var nodes [shortWord]int
+	for i := range nodes {
+		nodes[i] = r.Count(1)
+	}
 	l.words = r.Text()
-	if r.Finish() != nil || len(l.tags) > MaxTags+1 || nodes > maxNodes || total < 1 {
+	if r.Finish() != nil || len(l.tags) > MaxTags+1 || slices.Max(nodes[:]) > maxNodes || total < 1 {
 		return nil, wire.ErrDamaged
 	}
 	if err := l.buildTrie(nodes, math.Log(total)); err != nil {
@@ -130,43 +163,60 @@ func (c *cursor) next(tags int) bool {
 	return c.Err() == nil
 }
 
-func (l *Lexicon) buildTrie(nodes int, logTotal float64) error {
-	l.slots, l.unknownCost = make([]node, 2*nodes+1), cost(1, logTotal)
+func (l *Lexicon) buildTrie(nodes [shortWord]int, logTotal float64) error {
+	l.unknownCost = cost(1, logTotal)
 	var rareCosts [256]int32 // most words are rare, and a logarithm is slow
 	for frequency := 1; frequency < len(rareCosts); frequency++ {
 		rareCosts[frequency] = cost(frequency, logTotal)
 	}
-	c := cursor{Reader: wire.NewReader(l.words)}
-	path := [MaxWordLen + 1]uint32{root}
+	var loaders [shortWord]keys.Loader
+	for i, n := range nodes {
+		l.levels[i] = keys.NewTable(n)
+		loaders[i].Table = &l.levels[i]
+	}
+	var path [MaxWordLen + 1]uint64 // the keys of the last word's prefixes
+	add := func(size int, n node) { loaders[min(size, shortWord)-1].Add(path[size], n-1) }
+
+	// A word waits until the next one shows whether it has children.
+	c, size, waiting := cursor{Reader: wire.NewReader(l.words)}, 0, node(0)
 	for range l.count {
 		if !c.next(len(l.tags)) {
 			break
 		}
-		if nodes -= c.size - c.shared; nodes < 0 {
-			return wire.ErrDamaged
+		shared := min(c.shared, size)
+		for shared < min(size, c.size) && extend(path[shared], l.Fold(c.word[shared])) == path[shared+1] {
+			shared++
 		}
-		for i := c.shared; i < c.size; i++ {
-			if i > 0 {
-				l.slots[path[i]] |= hasChildren
+		switch {
+		case shared == c.size: // a rarer spelling of the last word
+			continue
+		case size > 0 && shared == size:
+			add(size, waiting|hasChildren)
+		case size > 0:
+			add(size, waiting)
+		}
+		for size = shared + 1; ; size++ {
+			if path[size] = extend(path[size-1], l.Fold(c.word[size-1])); size == c.size {
+				break
 			}
-			e := edge(path[i], l.Fold(c.word[i]))
-			path[i+1], _ = l.find(e)
-			l.slots[path[i+1]] |= node(e<<edgeShift | hasChildren*uint64(min(1, c.size-1-i)))
+			add(size, hasChildren)
 		}
-		var wordCost int32
 		if c.frequency < len(rareCosts) {
-			wordCost = rareCosts[c.frequency]
+			waiting = node(rareCosts[c.frequency])<<8 | node(c.tag)
 		} else {
-			wordCost = cost(c.frequency, logTotal)
+			waiting = node(cost(c.frequency, logTotal))<<8 | node(c.tag)
 		}
-		if n := &l.slots[path[c.size]]; n.cost() == 0 || wordCost < n.cost() {
-			*n = *n&^(hasChildren-1) | node(wordCost)<<8 | node(c.tag)
-		}
+	}
+	if size > 0 {
+		add(size, waiting)
+	}
+	for i := range loaders {
+		loaders[i].Flush()
 	}
 	return c.Finish()
 }
 
-// All yields the entries in the byte order of their words.
+// All yields the entries in the byte order of their folded words.
 func (l *Lexicon) All() iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		c := cursor{Reader: wire.NewReader(l.words)}

@@ -2,63 +2,169 @@ package lexicon
 
 import "slices"
 
-// A Word is a lexicon word seen from one character of a text. Len is 0 where
-// there is none.
-type Word struct {
-	Len uint8 // in characters
-	Tag uint8 // its place in Tags
+// A Word is a lexicon word seen from one character of a text. The zero Word is none.
+type Word uint32
+
+const lenShift = 24
+
+func wordOf(n node, size int) Word { return Word(n&(hasChildren-1)) | Word(size)<<lenShift }
+
+// Len returns the word's length in characters.
+func (w Word) Len() int { return int(w >> lenShift) }
+
+// Tag returns the place of the word's tag in Tags.
+func (w Word) Tag() uint8 { return uint8(w) }
+
+// Rarity returns −log of the word's probability in steps of 1.5, from 1 to 29.
+// It is 0 for what is not in the lexicon.
+func (w Word) Rarity() int {
+	const step = costPerNat * 3 / 2
+	return int(uint32(costOf(node(w))+step-1) / step)
 }
 
-// A Place tells how the lexicon covers one character.
-type Place struct {
-	// The longest words of two or more characters that start here, end here,
-	// and pass through here.
-	Start, End, Inside Word
+// A Survey tells how a lexicon covers each character of a text. The zero value
+// is ready for Read, and reuses its memory.
+type Survey struct {
 	// Split is the word that holds the character in the text's most probable
 	// split into lexicon words, and Offset the character's place in it.
-	Split  Word
-	Offset uint8
+	Split  []Word
+	Offset []uint8
 
-	cost int32 // of the best split from here on, less that of the next place
+	short [shortWord][]node // of the prefixes that start at each character, by length
+	long  []match           // the longer words, by start and then by length
+
+	keys   []uint64
+	starts []int32
+	found  []node
 }
 
-// Survey returns a Place for each character, reusing the memory of dst. The
-// characters must have been through Fold.
-func (l *Lexicon) Survey(dst []Place, text []rune) []Place {
-	places := slices.Grow(dst[:0], len(text))[:len(text)]
-	clear(places)
-	// From the end backwards: best[i] = min over words at i of cost + best[i+len].
-	for i := len(text) - 1; i >= 0; i-- {
-		here := &places[i]
-		at, n := l.find(edge(root, text[i]))
-		here.Split, here.cost = Word{1, n.tag()}, n.cost()
-		if here.cost == 0 {
-			here.cost = l.unknownCost
-		}
-		saved := int32(0)
-		for j := i + 1; j < len(text) && n&hasChildren != 0; j++ {
-			saved += places[j].cost
-			if at, n = l.find(edge(at, text[j])); n.cost() == 0 {
-				continue
+type match struct {
+	start int
+	word  Word
+}
+
+// Read surveys a text whose characters have been through l.Fold.
+func (s *Survey) Read(l *Lexicon, text []rune) {
+	s.findWords(l, text)
+	s.split(l.unknownCost)
+}
+
+// Pair returns the word of two characters that starts at character i.
+func (s *Survey) Pair(i int) Word { return wordOf(s.short[1][i], 2) }
+
+// findWords goes down the trie from every character at once, a level at a time,
+// so that the reads of memory overlap and no branch depends on the text.
+func (s *Survey) findWords(l *Lexicon, text []rune) {
+	n := len(text)
+	keys, starts, found := resize(&s.keys, n), resize(&s.starts, n), resize(&s.found, n)
+	for i, r := range text {
+		keys[i], starts[i] = extend(0, r), int32(i)
+	}
+	for level := range s.short {
+		nodes := resize(&s.short[level], n)
+		clear(nodes)
+		l.levels[level].GetAll(found, keys)
+		kept := 0
+		for k, start := range starts {
+			nodes[start] = found[k]
+			if next := int(start) + level + 1; next < n {
+				keys[kept], starts[kept] = extend(keys[k], text[next]), start
+				kept += int(found[k] >> childShift)
 			}
-			word := Word{uint8(j - i + 1), n.tag()}
-			here.Start, places[j].End = word, word
-			if n.cost()-saved <= here.cost {
-				here.Split, here.cost = word, n.cost()-saved
-			}
 		}
-		for j := i + 1; j < i+int(here.Start.Len)-1; j++ {
-			if places[j].Inside.Len <= here.Start.Len {
-				places[j].Inside = here.Start
+		keys, starts = keys[:kept], starts[:kept]
+	}
+	s.long = s.long[:0]
+	for k, start := range starts {
+		for key, size := keys[k], shortWord+1; ; size++ {
+			at := l.find(key, size)
+			if costOf(at) != 0 {
+				s.long = append(s.long, match{int(start), wordOf(at, size)})
+			}
+			if at&hasChildren == 0 || int(start)+size == n || size == MaxWordLen {
+				break
+			}
+			key = extend(key, text[int(start)+size])
+		}
+	}
+}
+
+// split finds the cheapest split, from the end backwards:
+//
+//	best[i] = min over the words at i of cost + best[i+len]
+//
+// Of equal splits it takes the one with the longer word first.
+func (s *Survey) split(unknownCost int32) {
+	n := len(s.found)
+	words, offsets := resize(&s.Split, n), resize(&s.Offset, n)
+	// A choice holds its cost above the complement of its word, so min picks both.
+	// That leaves room for the cost of 16 million characters.
+	const wordBits = 1<<30 - 1
+	choice := func(at node, size int, rest uint64) uint64 {
+		cost := uint32(costOf(at)-1)&(1<<16-1) + 1 // huge where there is no word
+		return rest + uint64(cost)<<30 + uint64(wordBits-wordOf(at, size))
+	}
+	best := slices.Grow(s.keys[:0], n+1)[:n+1]
+	best[n], s.keys = 0, best
+	long, ones, twos, threes, fours := s.long, s.short[0][:n], s.short[1][:n], s.short[2][:n], s.short[3][:n]
+	var after1, after2, after3, after4 uint64
+	for i := n - 1; i >= 0; i-- {
+		alone := min(choice(ones[i], 1, after1), after1+uint64(unknownCost)<<30+uint64(wordBits-wordOf(0, 1)))
+		least := min(choice(fours[i], 4, after4), choice(threes[i], 3, after3), choice(twos[i], 2, after2), alone)
+		for ; len(long) > 0 && long[len(long)-1].start == i; long = long[:len(long)-1] {
+			w := long[len(long)-1].word
+			least = min(least, choice(node(w), w.Len(), best[i+w.Len()]))
+		}
+		words[i], best[i] = Word(^least&wordBits), least&^wordBits
+		after1, after2, after3, after4 = best[i], after1, after2, after3
+	}
+	var word Word
+	for i, offset := 0, 0; i < n; i, offset = i+1, offset+1 {
+		if next := words[i]; offset >= word.Len() {
+			word, offset = next, 0
+		}
+		words[i], offsets[i] = word, uint8(offset)
+	}
+}
+
+// A Cover holds the longest words of two or more characters that start at a
+// character, end at it, and pass through it.
+type Cover struct{ Start, End, Inside Word }
+
+// AppendCovers appends the Cover of each character.
+func (s *Survey) AppendCovers(dst []Cover) []Cover {
+	dst = append(dst, make([]Cover, len(s.Split))...)
+	covers := dst[len(dst)-len(s.Split):]
+	add := func(start int, w Word) {
+		covers[start].Start, covers[start+w.Len()-1].End = w, longer(covers[start+w.Len()-1].End, w)
+	}
+	for size := 2; size <= shortWord; size++ {
+		for start, at := range s.short[size-1] {
+			if costOf(at) != 0 {
+				add(start, wordOf(at, size))
 			}
 		}
 	}
-	for i := 0; i < len(places); {
-		word := places[i].Split
-		for offset := range word.Len {
-			places[i].Split, places[i].Offset = word, offset
-			i++
+	for _, m := range s.long {
+		add(m.start, m.word)
+	}
+	for start := range covers {
+		w := covers[start].Start
+		for i := start + 1; i < start+w.Len()-1; i++ {
+			covers[i].Inside = longer(covers[i].Inside, w)
 		}
 	}
-	return places
+	return dst
+}
+
+func longer(old, w Word) Word {
+	if w.Len() > old.Len() {
+		return w
+	}
+	return old
+}
+
+func resize[T any](buffer *[]T, n int) []T {
+	*buffer = slices.Grow((*buffer)[:0], n)[:n]
+	return *buffer
 }

@@ -104,7 +104,7 @@ func (g *fusedGroup) dense(weights int) bool { return g.width <= 20 || weights*8
 func (g *fusedGroup) add(m *Model, key uint64, members []member, weights int) {
 	if g.dense(weights) {
 		at := len(g.blocks)
-		g.index.Intern(key, uint32(at))
+		g.index.Add(key, uint32(at)-1)
 		g.blocks = g.blocks[:at+g.width]
 		for _, member := range members {
 			cells, values := m.Weights.States.Of(member.id)
@@ -114,7 +114,7 @@ func (g *fusedGroup) add(m *Model, key uint64, members []member, weights int) {
 		}
 		return
 	}
-	g.index.Intern(key, uint32(len(g.sparse))|topBit)
+	g.index.Add(key, uint32(len(g.sparse))|topBit-1)
 	for _, member := range members {
 		cells, values := m.Weights.States.Of(member.id)
 		for i, cell := range cells {
@@ -136,7 +136,9 @@ func (m *Model) addFused(sc *Scratch, states []float64, stride int) {
 	for k := range groups {
 		g := &groups[k]
 		scores := sc.scores[margin-(g.width-stride):]
-		sc.blocks = g.index.AppendAll(sc.blocks[:0], sc.sheet.GroupKeys(g.Group), 0)
+		bodies := sc.sheet.GroupKeys(g.Group)
+		sc.blocks = slices.Grow(sc.blocks[:0], len(bodies))[:len(bodies)]
+		g.index.GetAll(sc.blocks, bodies)
 		if len(g.sparse) > 0 {
 			g.addSparse(scores, stride, sc.blocks)
 		}

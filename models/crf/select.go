@@ -32,7 +32,7 @@ func selectFeatures(items *Items, size int, cellAt func(t int) int32, prior *Wei
 	if o.AllFrom > 0 {
 		s.allFrom = uint32(o.AllFrom)
 	}
-	if n > 0 {
+	if n > 0 || items.Len() > 0 {
 		s.every = make([]uint32, size)
 		for cell := range s.every {
 			s.every[cell] = uint32(cell)
