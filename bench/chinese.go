@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -25,10 +24,6 @@ func (b *bench) splitterSide(library, mode string) *side {
 				float64(bytes)/1e6/s.Seconds, describeF1(b.pkuF1(readWords(words))), s.AllocationsPerToken)
 		},
 	}
-}
-
-func fastest(sides []*side) *side {
-	return slices.MinFunc(sides, func(a, b *side) int { return cmp.Compare(a.Seconds, b.Seconds) })
 }
 
 func (b *bench) segment() {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"log"
@@ -12,11 +13,11 @@ import (
 
 // A sample is the outcome of one process.
 type sample struct {
-	Seconds, CPUSeconds, PeakKB float64
-	CutOff                      bool
-	LogLikelihood               float64
-	AllocationsPerToken         float64
-	Log                         string
+	Seconds, PeakKB     float64
+	CutOff              bool
+	LogLikelihood       float64
+	AllocationsPerToken float64
+	Log                 string
 }
 
 // launch runs a process on so many threads; 0 leaves it all cores. A program that
@@ -70,6 +71,10 @@ func (b *bench) race(sides ...*side) {
 			}
 		}
 	}
+}
+
+func fastest(sides []*side) *side {
+	return slices.MinFunc(sides, func(a, b *side) int { return cmp.Compare(a.Seconds, b.Seconds) })
 }
 
 func median(values []float64) float64 {

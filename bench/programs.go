@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,7 +21,11 @@ func describePeers(python string) (peers pythonPeers) {
 func output(program string, args ...string) []byte {
 	cmd := exec.Command(program, args...)
 	cmd.Stderr = os.Stderr
-	return must(cmd.Output())
+	text, err := cmd.Output()
+	if err != nil {
+		log.Fatalf("%s %q: %v", program, args, err)
+	}
+	return text
 }
 
 func (b *bench) scratch(name string) string { return filepath.Join(b.work, name) }

@@ -10,8 +10,6 @@
 
 #include "clock.h"
 
-static double seconds_of(struct timeval t) { return t.tv_sec + t.tv_usec / 1e6; }
-
 int main(int argc, char **argv) {
     if (argc < 3) errx(2, "usage: launch REPORT PROGRAM [ARGUMENT...]");
     double start = now();
@@ -28,8 +26,7 @@ int main(int argc, char **argv) {
 
     FILE *report = fopen(argv[1], "w");
     if (!report) err(1, "%s", argv[1]);
-    fprintf(report, "{\"seconds\": %f, \"cpuSeconds\": %f, \"peakKB\": %ld}\n", seconds,
-            seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime), usage.ru_maxrss);
+    fprintf(report, "{\"seconds\": %f, \"peakKB\": %ld}\n", seconds, usage.ru_maxrss);
     if (fclose(report)) err(1, "%s", argv[1]);
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
