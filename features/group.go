@@ -23,7 +23,10 @@ type pattern struct {
 type Group struct {
 	Members            []Member
 	MinShift, MaxShift int
-	pattern            pattern
+	// Root is the root view whose type at the anchor decides the body, or -1 if
+	// the body looks at more than that.
+	Root    int
+	pattern pattern
 }
 
 // A Member is a template in a Group.
@@ -65,10 +68,24 @@ func (ts *Templates) group() {
 			return slices.Equal(g.pattern.literals, t.pattern.literals) && slices.Equal(g.pattern.parts, t.pattern.parts)
 		})
 		if k < 0 {
-			k, ts.Groups = len(ts.Groups), append(ts.Groups, Group{MinShift: t.shift, MaxShift: t.shift, pattern: t.pattern})
+			k, ts.Groups = len(ts.Groups), append(ts.Groups, Group{MinShift: t.shift, MaxShift: t.shift, Root: ts.rootOf(t.pattern), pattern: t.pattern})
 		}
 		g := &ts.Groups[k]
 		g.Members = append(g.Members, Member{i, t.shift})
 		g.MinShift, g.MaxShift = min(g.MinShift, t.shift), max(g.MaxShift, t.shift)
 	}
+}
+
+func (ts *Templates) rootOf(p pattern) int {
+	if len(ts.views) == 0 {
+		return -1
+	}
+	root := 0 // any will do for a constant
+	for k, part := range p.parts {
+		if k > 0 && (part.row != 0 || ts.views[part.view].root != root) {
+			return -1
+		}
+		root = ts.views[part.view].root
+	}
+	return root
 }

@@ -20,82 +20,80 @@ func fillLexTag(s *Sheet, _ *view, in, out []value) {
 	}
 }
 
-// survey matches the lexicon against tokens of one character each, once for all
-// the macros that read the same view.
-func (s *Sheet) survey(v *view, in []value) *lexicon.Survey {
-	if s.surveyed == v.parent {
-		return &s.words
-	}
-	runes := resize(&s.runes, len(in))
+// These views have no name and no text. A survey matches the lexicon against
+// tokens of one character each, and packs what it finds at each into a key, a
+// byte for each fact. The lex macros pick a byte.
+var (
+	characterMacro = macro{fill: fillCharacter}
+	splitSurvey    = macro{survey: surveySplit}
+	coverSurvey    = macro{survey: surveyCovers}
+)
+
+// The facts of splitSurvey, and those of coverSurvey.
+const (
+	splitPlace, splitTag, splitRarity, pairRarity            = 0, 1, 2, 3
+	startLen, startTag, endLen, endTag, insideLen, insideTag = 0, 1, 2, 3, 4, 5
+)
+
+func fillCharacter(s *Sheet, _ *view, in, out []value) {
 	for t := range in {
-		r, ok := soleHan(in[t].text)
-		if !ok {
-			var size int
-			if r, size = utf8.DecodeRuneInString(in[t].text); size < len(in[t].text) {
-				r = utf8.RuneError
-			}
+		r, size := utf8.DecodeRuneInString(in[t].text)
+		if size < len(in[t].text) {
+			r = utf8.RuneError
 		}
-		runes[t] = s.Lexicon.Fold(r)
+		out[t].Key = uint64(s.Lexicon.Fold(r))
 	}
-	s.surveyed, s.covers = v.parent, s.covers[:0]
-	s.words.Read(s.Lexicon, runes)
+}
+
+// survey reads a view of characters, once for all the macros that need it.
+func (s *Sheet) survey(view int) *lexicon.Survey {
+	if s.surveyed != view {
+		runes, characters := resize(&s.runes, s.n), s.values[view]
+		for t, id := range s.TypesAt(view, 0, len(runes)) {
+			runes[t] = rune(characters[id].Key)
+		}
+		s.surveyed = view
+		s.words.Read(s.Lexicon, runes)
+	}
 	return &s.words
 }
 
-// coverMacro describes one of the longest words at each character.
-func coverMacro(pick func(lexicon.Cover) lexicon.Word, describe func(*Sheet, lexicon.Word) value) filler {
-	return func(s *Sheet, v *view, in, out []value) {
-		if words := s.survey(v, in); len(s.covers) == 0 {
-			s.covers = words.AppendCovers(s.covers)
-		}
-		for t, cover := range s.covers {
-			out[t] = describe(s, pick(cover))
-		}
-	}
-}
-
-func starting(c lexicon.Cover) lexicon.Word { return c.Start }
-func ending(c lexicon.Cover) lexicon.Word   { return c.End }
-func passing(c lexicon.Cover) lexicon.Word  { return c.Inside }
-
-func (s *Sheet) lengthOf(w lexicon.Word) value { return s.numbers[min(w.Len(), longWord)] }
-func (s *Sheet) tagOf(w lexicon.Word) value    { return s.lexTags[w.Tag()] }
-
-func fillPair(s *Sheet, v *view, in, out []value) {
-	words, numbers := s.survey(v, in), s.numbers
-	for t := range out {
-		out[t] = numbers[words.Pair(t).Rarity()]
-	}
-}
-
-func fillSplitTag(s *Sheet, v *view, in, out []value) {
-	tags := s.lexTags
-	for t, w := range s.survey(v, in).Split {
-		out[t] = tags[w.Tag()]
-	}
-}
-
-func fillSplitRarity(s *Sheet, v *view, in, out []value) {
-	numbers := s.numbers
-	for t, w := range s.survey(v, in).Split {
-		out[t] = numbers[w.Rarity()]
-	}
-}
-
-// fillSplit gives values such as 2of3. In a long word, the last character is the
+// surveySplit gives places such as 2of3. In a long word, the last character is the
 // last of longWord, and those before it stop counting at the one before.
-func fillSplit(s *Sheet, v *view, in, out []value) {
-	words, splits := s.survey(v, in), s.splits
+func surveySplit(s *Sheet, v *view, out []uint64) {
+	words := s.survey(v.parent)
 	for t, w := range words.Split {
 		size, offset := w.Len(), int(words.Offset[t])
 		if size > longWord {
 			size, offset = longWord, min(offset, longWord-min(size-offset, 2))
 		}
-		out[t] = splits[(size-1)*longWord+offset]
+		out[t] = uint64((size-1)*longWord+offset)<<(8*splitPlace) | uint64(w.Tag())<<(8*splitTag) |
+			uint64(w.Rarity())<<(8*splitRarity) | uint64(words.Pair(t).Rarity())<<(8*pairRarity)
 	}
 }
 
-func splitValues() (values []value) {
+func surveyCovers(s *Sheet, v *view, out []uint64) {
+	facts := func(w lexicon.Word) uint64 { return uint64(min(w.Len(), longWord)) | uint64(w.Tag())<<8 }
+	s.covers = s.survey(v.parent).AppendCovers(s.covers[:0])
+	for t, c := range s.covers {
+		out[t] = facts(c.Start)<<(8*startLen) | facts(c.End)<<(8*endLen) | facts(c.Inside)<<(8*insideLen)
+	}
+}
+
+// lexMacro gives one fact of a survey, as one of a list of values.
+func lexMacro(name string, survey *macro, fact int, choices func(*Sheet) []value) macro {
+	return macro{name: name, reads: survey, fill: func(s *Sheet, _ *view, in, out []value) {
+		for t := range in {
+			out[t] = choices(s)[uint8(in[t].Key>>(8*fact))]
+		}
+	}}
+}
+
+func asNumber(s *Sheet) []value { return s.numbers }
+func asTag(s *Sheet) []value    { return s.lexTags }
+func asPlace(s *Sheet) []value  { return s.places }
+
+func placeValues() (values []value) {
 	for length := 1; length <= longWord; length++ {
 		for place := 1; place <= longWord; place++ {
 			values = append(values, valueOf(strconv.Itoa(place)+"of"+strconv.Itoa(length)))

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/features/lexicon"
-	"github.com/seqtag/seqtag/internal/fold"
 )
 
 type argumentKind string
@@ -23,33 +22,34 @@ const (
 type macro struct {
 	name     string
 	argument argumentKind
-	fill     filler
-}
+	fill     func(s *Sheet, v *view, in, out []value)
 
-type filler func(s *Sheet, v *view, in, out []value)
+	reads  *macro                                // the survey that comes between it and its parent, if any
+	survey func(s *Sheet, v *view, out []uint64) // in place of fill, for a root view
+}
 
 var macros = [...]macro{
 	{name: "x"},
 	{name: "lower", fill: fillLower},
 	{name: "fold", fill: fillFold},
-	{"prefix", lengthArgument, fillPrefix},
-	{"suffix", lengthArgument, fillSuffix},
+	{name: "prefix", argument: lengthArgument, fill: fillPrefix},
+	{name: "suffix", argument: lengthArgument, fill: fillSuffix},
 	{name: "shape", fill: fillShape},
 	{name: "class", fill: fillClass},
 	{name: "len", fill: fillLen},
-	{"match", expressionArgument, fillMatch},
+	{name: "match", argument: expressionArgument, fill: fillMatch},
 	{name: "tags", fill: fillTags},
 	{name: "lextag", fill: fillLexTag},
-	{name: "lexstart", fill: coverMacro(starting, (*Sheet).lengthOf)},
-	{name: "lexend", fill: coverMacro(ending, (*Sheet).lengthOf)},
-	{name: "lexinside", fill: coverMacro(passing, (*Sheet).lengthOf)},
-	{name: "lexstarttag", fill: coverMacro(starting, (*Sheet).tagOf)},
-	{name: "lexendtag", fill: coverMacro(ending, (*Sheet).tagOf)},
-	{name: "lexinsidetag", fill: coverMacro(passing, (*Sheet).tagOf)},
-	{name: "lexpair", fill: fillPair},
-	{name: "lexsplit", fill: fillSplit},
-	{name: "lexsplittag", fill: fillSplitTag},
-	{name: "lexsplitrarity", fill: fillSplitRarity},
+	lexMacro("lexstart", &coverSurvey, startLen, asNumber),
+	lexMacro("lexstarttag", &coverSurvey, startTag, asTag),
+	lexMacro("lexend", &coverSurvey, endLen, asNumber),
+	lexMacro("lexendtag", &coverSurvey, endTag, asTag),
+	lexMacro("lexinside", &coverSurvey, insideLen, asNumber),
+	lexMacro("lexinsidetag", &coverSurvey, insideTag, asTag),
+	lexMacro("lexsplit", &splitSurvey, splitPlace, asPlace),
+	lexMacro("lexsplittag", &splitSurvey, splitTag, asTag),
+	lexMacro("lexsplitrarity", &splitSurvey, splitRarity, asNumber),
+	lexMacro("lexpair", &splitSurvey, pairRarity, asNumber),
 }
 
 func macroNames() string {
@@ -65,14 +65,14 @@ type constants struct {
 	unknown value
 	numbers []value // 0 to maxLen
 	classes []value
-	splits  []value
+	places  []value
 	lexTags []value
 }
 
 const maxLen = 32
 
 func newConstants(l *lexicon.Lexicon) constants {
-	c := constants{unknown: valueOf("?"), classes: valuesOf(classNames[:]), splits: splitValues()}
+	c := constants{unknown: valueOf("?"), classes: valuesOf(classNames[:]), places: placeValues()}
 	for n := range maxLen + 1 {
 		c.numbers = append(c.numbers, valueOf(strconv.Itoa(n)))
 	}
@@ -90,11 +90,7 @@ func fillLower(s *Sheet, _ *view, in, out []value) {
 
 func fillFold(s *Sheet, _ *view, in, out []value) {
 	for t := range in {
-		if r, ok := soleHan(in[t].text); ok && s.Lexicon.Fold(r) == r {
-			out[t] = in[t]
-		} else {
-			out[t] = s.mapped(&in[t], s.foldRune)
-		}
+		out[t] = s.mapped(&in[t], s.foldRune)
 	}
 }
 
@@ -105,25 +101,16 @@ func (s *Sheet) foldRune(r rune) rune {
 	return r
 }
 
-// soleHan decodes a text that is one common Han character.
-func soleHan(text string) (rune, bool) {
-	if len(text) != 3 || text[0]&0xf0 != 0xe0 || text[1]&0xc0 != 0x80 || text[2]&0xc0 != 0x80 {
-		return 0, false
-	}
-	r := rune(text[0]&0xf)<<12 | rune(text[1]&0x3f)<<6 | rune(text[2]&0x3f)
-	return r, fold.FirstHan <= r && r <= fold.LastHan
-}
-
 // mapped applies change to each character.
 func (s *Sheet) mapped(v *value, change func(rune) rune) value {
 	for i, r := range v.text {
 		if change(r) == r {
 			continue
 		}
-		start := len(s.arena)
-		s.arena = append(s.arena, v.text[:i]...)
+		start := len(*s.arena)
+		*s.arena = append(*s.arena, v.text[:i]...)
 		for _, r := range v.text[i:] {
-			s.arena = utf8.AppendRune(s.arena, change(r))
+			*s.arena = utf8.AppendRune(*s.arena, change(r))
 		}
 		return s.built(start)
 	}
@@ -168,9 +155,8 @@ func fillMatch(s *Sheet, v *view, in, out []value) {
 	}
 }
 
-func fillTags(s *Sheet, _ *view, in, out []value) {
-	tags := s.WordTags[s.nextTags]
-	s.nextTags++
+func fillTags(s *Sheet, v *view, in, out []value) {
+	tags := s.WordTags[v.tags]
 	for t := range in {
 		if set := tags.find(in[t].Key); set != nil {
 			out[t] = *set

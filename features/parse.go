@@ -123,11 +123,16 @@ func (ts *Templates) parseMacro(text string) (p part, rest string, err error) {
 		if name == "x" {
 			continue
 		}
-		v := view{column: column, parent: current, macro: slices.IndexFunc(macros[:], func(m macro) bool { return m.name == name })}
-		if v.macro < 0 {
+		i := slices.IndexFunc(macros[:], func(m macro) bool { return m.name == name })
+		if i < 0 {
 			return p, "", fmt.Errorf("there is no macro %%%s: the macros are %s", name, macroNames())
 		}
-		if kind := macros[v.macro].argument; kind != noArgument {
+		v := view{column: column, parent: current, macro: &macros[i]}
+		if survey := v.macro.reads; survey != nil {
+			characters := ts.addView(view{column: column, parent: current, macro: &characterMacro})
+			v.parent = ts.addView(view{column: column, parent: characters, macro: survey})
+		}
+		if kind := v.macro.argument; kind != noArgument {
 			if len(arguments) == 0 {
 				return p, "", fmt.Errorf("%%%s needs %s after the row and column", name, kind)
 			}
@@ -167,10 +172,15 @@ func (ts *Templates) addView(v view) int {
 	i := slices.IndexFunc(ts.views, func(w view) bool {
 		return w.column == v.column && w.parent == v.parent && w.macro == v.macro && w.argument == v.argument
 	})
-	if i < 0 {
-		i, ts.views = len(ts.views), append(ts.views, v)
+	if i >= 0 {
+		return i
 	}
-	return i
+	v.root, v.tags = len(ts.views), len(ts.tagViews())
+	if v.macro != nil && v.macro.survey == nil {
+		v.root = ts.views[v.parent].root
+	}
+	ts.views = append(ts.views, v)
+	return len(ts.views) - 1
 }
 
 // Columns returns how many input columns the templates need.
@@ -197,7 +207,7 @@ func (ts *Templates) CheckColumns(refuse func(column int) string) error {
 
 // NeedsLexicon reports whether a macro asks about lexicon words.
 func (ts *Templates) NeedsLexicon() bool {
-	return slices.ContainsFunc(ts.views, func(v view) bool { return strings.HasPrefix(macros[v.macro].name, "lex") })
+	return slices.ContainsFunc(ts.views, func(v view) bool { return v.macro != nil && strings.HasPrefix(v.macro.name, "lex") })
 }
 
 // CheckPlain returns an error that names the first template that CRF++ would not understand.

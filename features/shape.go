@@ -55,11 +55,7 @@ func classOf(r rune) class {
 
 func fillClass(s *Sheet, _ *view, in, out []value) {
 	for t := range in {
-		if r, ok := soleHan(in[t].text); ok {
-			out[t] = s.classes[hanClass(r)]
-		} else {
-			out[t] = s.classes[classOfText(in[t].text)]
-		}
+		out[t] = s.classes[classOfText(in[t].text)]
 	}
 }
 
@@ -80,7 +76,7 @@ func classOfText(text string) class {
 // characters and n for Han numerals, keeps the rest, and drops repeats.
 func fillShape(s *Sheet, _ *view, in, out []value) {
 	for t := range in {
-		start, previous := len(s.arena), rune(-1)
+		start, previous := len(*s.arena), rune(-1)
 		for _, r := range in[t].text {
 			switch c := classOf(r); {
 			case c == letter && unicode.IsUpper(r):
@@ -91,7 +87,7 @@ func fillShape(s *Sheet, _ *view, in, out []value) {
 				r = fold.Rune(r)
 			}
 			if r != previous {
-				s.arena, previous = utf8.AppendRune(s.arena, r), r
+				*s.arena, previous = utf8.AppendRune(*s.arena, r), r
 			}
 		}
 		out[t] = s.built(start)

@@ -10,13 +10,18 @@ import (
 	"github.com/seqtag/seqtag/internal/keys"
 )
 
-// A view is a column, or a macro applied to another view.
+// A view gives each token a value. A root view is a column or a survey of the
+// lexicon. Any other is a macro applied to its parent's value, so its value
+// follows from the root's, and is computed once for each type of token.
 type view struct {
-	column, parent, macro int // parent is -1 for a column
+	column, parent int    // parent is -1 for a column
+	macro          *macro // nil for a column
+	root           int
 
 	argument   string
 	length     int
 	expression *regexp.Regexp
+	tags       int // its place in Knowledge.WordTags
 }
 
 // A value is what a view shows for one token.
@@ -41,32 +46,52 @@ type Knowledge struct {
 	WordTags []*WordTags      // one for each tags macro
 }
 
-// A Sheet holds the values of every macro for one sentence. It reuses its
-// memory, and serves one goroutine at a time.
+// A Sheet holds the values of every macro for one sentence, and remembers those
+// of recent ones. It serves one goroutine at a time.
 type Sheet struct {
+	// MaxTypes is how many types a root view remembers from earlier sentences.
+	MaxTypes int
+
 	Knowledge
+	constants
 	templates *Templates
 	n         int
-	values    [][]value // by view; token t is at t + the templates' reach
-	arena     []byte    // the text of computed values
+	types     []inventory // for each root view
+	values    [][]value   // by view and type; the boundary tokens come first
+	arena     *[]byte     // of the root view whose values are being computed
 	keys      []uint64
-	nextTags  int // in WordTags
-
-	before, after []value // the boundary tokens
-	constants
 
 	surveyed int // the view that words describes
 	runes    []rune
 	words    lexicon.Survey
-	covers   []lexicon.Cover // empty until a macro needs them
+	covers   []lexicon.Cover
 }
 
-// NewSheet returns an empty sheet. Only k.WordTags may change later.
+// An inventory numbers the different values of a root view: its types.
+type inventory struct {
+	index keys.Table
+	ids   []uint32 // token t is at t + the templates' reach
+	arena []byte   // the text of the values
+	epoch int      // counts the times it has been emptied
+}
+
+const (
+	defaultMaxTypes = 1 << 16
+	maxArena        = 1 << 22
+)
+
+// NewSheet returns an empty sheet.
 func (ts *Templates) NewSheet(k Knowledge) *Sheet {
-	s := &Sheet{Knowledge: k, templates: ts, values: make([][]value, len(ts.views)), constants: newConstants(k.Lexicon)}
+	s := &Sheet{MaxTypes: defaultMaxTypes, Knowledge: k, templates: ts, constants: newConstants(k.Lexicon)}
+	var boundary []value
 	for i := range ts.reach {
-		s.before = append(s.before, valueOf("_B-"+strconv.Itoa(ts.reach-i)))
-		s.after = append(s.after, valueOf("_B+"+strconv.Itoa(i+1)))
+		boundary = append(boundary, valueOf("_B-"+strconv.Itoa(ts.reach-i)))
+	}
+	for i := range ts.reach {
+		boundary = append(boundary, valueOf("_B+"+strconv.Itoa(i+1)))
+	}
+	for range ts.views {
+		s.types, s.values = append(s.types, inventory{}), append(s.values, slices.Clone(boundary))
 	}
 	return s
 }
@@ -74,49 +99,108 @@ func (ts *Templates) NewSheet(k Knowledge) *Sheet {
 // Load computes the macros for a sentence. Columns[c][t] is column c of token t,
 // and every column that a template reads must be as long as the first.
 func (s *Sheet) Load(columns [][]string) {
-	s.n, s.arena, s.surveyed, s.nextTags = len(columns[0]), s.arena[:0], -1, 0
+	s.n, s.surveyed = len(columns[0]), -1
 	for i := range s.templates.views {
-		v := &s.templates.views[i]
-		padded := append(s.values[i][:0], s.before...)
-		s.values[i] = append(slices.Grow(padded, s.n+len(s.after))[:len(padded)+s.n], s.after...)
-		if out := s.tokens(i); v.parent >= 0 {
-			macros[v.macro].fill(s, v, s.tokens(v.parent), out)
-		} else {
-			for t, text := range columns[v.column][:len(out)] {
-				out[t] = valueOf(text)
-			}
+		switch v, known := &s.templates.views[i], len(s.values[i]); {
+		case v.root == i:
+			s.number(i, columns[v.column])
+		case known < len(s.values[v.root]):
+			in := s.values[v.parent][known:]
+			s.values[i], s.arena = append(s.values[i], make([]value, len(in))...), &s.types[v.root].arena
+			v.macro.fill(s, v, in, s.values[i][known:])
 		}
 	}
 }
 
-func (s *Sheet) tokens(view int) []value { return s.values[view][len(s.before):][:s.n] }
+// number finds the type of each token in a root view, and adds the new types.
+func (s *Sheet) number(root int, column []string) {
+	v, inv, reach := &s.templates.views[root], &s.types[root], s.templates.reach
+	if inv.index.Len() > s.MaxTypes || len(inv.arena) > maxArena {
+		s.forget(root)
+	}
+	tokens := resize(&s.keys, s.n)
+	if v.macro != nil {
+		v.macro.survey(s, v, tokens)
+	} else {
+		for t, text := range column[:len(tokens)] {
+			tokens[t] = keys.Of(text).Key
+		}
+	}
+	resize(&inv.ids, s.n+2*reach)
+	for i := range reach {
+		inv.ids[i], inv.ids[reach+s.n+i] = uint32(i), uint32(reach+i)
+	}
+	ids := inv.ids[reach:][:s.n]
+	inv.index.GetAll(ids, tokens)
+	for t := range ids {
+		if ids[t]--; ids[t] != keys.Missing {
+			continue
+		}
+		next := uint32(len(s.values[root]))
+		if ids[t] = inv.index.Intern(tokens[t], next); ids[t] != next {
+			continue
+		}
+		fresh := value{Term: keys.Term{Key: tokens[t]}}
+		if v.macro == nil {
+			// A copy, so that the sheet does not keep the caller's whole text alive.
+			start := len(inv.arena)
+			inv.arena, s.arena = append(inv.arena, column[t]...), &inv.arena
+			fresh = s.built(start)
+		}
+		s.values[root] = append(s.values[root], fresh)
+	}
+}
+
+func (s *Sheet) forget(root int) {
+	inv := &s.types[root]
+	inv.index.Clear()
+	inv.arena, inv.epoch = inv.arena[:0], inv.epoch+1
+	for i := range s.values {
+		if s.templates.views[i].root == root {
+			s.values[i] = s.values[i][:2*s.templates.reach]
+		}
+	}
+}
 
 // built returns what has been appended to the arena since start, without a copy.
-// It is valid until the next Load.
 func (s *Sheet) built(start int) value {
-	return valueOf(unsafe.String(unsafe.SliceData(s.arena[start:]), len(s.arena)-start))
+	text := (*s.arena)[start:]
+	return valueOf(unsafe.String(unsafe.SliceData(text), len(text)))
+}
+
+// TypesAt returns the type of each token in a view, for n rows from the given one.
+func (s *Sheet) TypesAt(view, row, n int) []uint32 {
+	return s.types[s.templates.views[view].root].ids[s.templates.reach+row:][:n]
+}
+
+// Types returns how many types a root view has numbered. They keep their numbers
+// for as long as the epoch stays the same.
+func (s *Sheet) Types(root int) (n, epoch int) { return len(s.values[root]), s.types[root].epoch }
+
+// TypeKeys returns the key of a group's body for each type of g.Root, from the
+// given one on. They are valid until the next call.
+func (s *Sheet) TypeKeys(g *Group, from int) []uint64 {
+	p, out := &g.pattern, resize(&s.keys, len(s.values[g.Root])-from)
+	for i := range out {
+		out[i] = p.terms[0].Key
+		for k, part := range p.parts {
+			out[i] = p.terms[k+1].After(s.values[part.view][from+i].After(out[i]))
+		}
+	}
+	return out
 }
 
 // GroupKeys returns the key of a group's body at each anchor, from g.MinShift to
 // the last position plus g.MaxShift. They are valid until the next call.
 func (s *Sheet) GroupKeys(g *Group) []uint64 {
-	n, p := s.n+g.MaxShift-g.MinShift, &g.pattern
-	out := resize(&s.keys, n)
-	if len(p.parts) == 0 {
-		for i := range out {
-			out[i] = p.terms[0].Key
-		}
+	p, out := &g.pattern, resize(&s.keys, s.n+g.MaxShift-g.MinShift)
+	for i, first := 0, p.terms[0].Key; i < len(out); i++ {
+		out[i] = first
 	}
 	for k, part := range p.parts {
-		values := s.values[part.view][len(s.before)+g.MinShift+part.row:][:len(out)]
-		if first, literal := p.terms[0].Key, p.terms[k+1]; k == 0 {
-			for i := range out {
-				out[i] = literal.After(values[i].After(first))
-			}
-		} else {
-			for i := range out {
-				out[i] = literal.After(values[i].After(out[i]))
-			}
+		values, literal := s.values[part.view], p.terms[k+1]
+		for i, id := range s.TypesAt(part.view, g.MinShift+part.row, len(out)) {
+			out[i] = literal.After(values[id].After(out[i]))
 		}
 	}
 	return out
@@ -132,7 +216,7 @@ func (s *Sheet) bodyKey(key uint64, template *Template, t int) uint64 {
 	p := &template.pattern
 	key = p.terms[0].After(key)
 	for k, part := range p.parts {
-		key = p.terms[k+1].After(s.at(template, part, t).After(key))
+		key = p.terms[k+1].After(s.at(part.view, t+template.shift+part.row).After(key))
 	}
 	return key
 }
@@ -141,14 +225,12 @@ func (s *Sheet) bodyKey(key uint64, template *Template, t int) uint64 {
 func (s *Sheet) AppendBody(dst []byte, template *Template, t int) []byte {
 	dst = append(dst, template.pattern.literals[0]...)
 	for k, part := range template.pattern.parts {
-		dst = append(append(dst, s.at(template, part, t).text...), template.pattern.literals[k+1]...)
+		dst = append(append(dst, s.at(part.view, t+template.shift+part.row).text...), template.pattern.literals[k+1]...)
 	}
 	return dst
 }
 
-func (s *Sheet) at(template *Template, p part, t int) *value {
-	return &s.values[p.view][len(s.before)+t+template.shift+p.row]
-}
+func (s *Sheet) at(view, t int) *value { return &s.values[view][s.TypesAt(view, t, 1)[0]] }
 
 func resize[T any](buffer *[]T, n int) []T {
 	*buffer = slices.Grow((*buffer)[:0], n)[:n]

@@ -65,7 +65,7 @@ func (ts *Templates) DecodeWordTags(r *wire.Reader) []*WordTags {
 // tagViews returns the views whose values the tags macros look up.
 func (ts *Templates) tagViews() (parents []int) {
 	for _, v := range ts.views {
-		if macros[v.macro].name == "tags" {
+		if v.macro != nil && v.macro.name == "tags" {
 			parents = append(parents, v.parent)
 		}
 	}
@@ -107,17 +107,18 @@ func (c *TagCounter) Add(columns [][]string, tags []string, fold int) {
 	c.sheet.Load(columns)
 	for k, view := range c.views {
 		y := &c.tallies[k]
-		for t, word := range c.sheet.tokens(view) {
-			if tags[t] == "" {
+		for t, tag := range tags {
+			if tag == "" {
 				continue
 			}
+			word := c.sheet.at(view, t)
 			i := y.index.Intern(word.Key, uint32(len(y.words)))
 			if int(i) == len(y.words) {
 				y.words, y.counts = append(y.words, strings.Clone(word.text)), append(y.counts, nil)
 			}
-			at, found := slices.BinarySearchFunc(y.counts[i], tags[t], func(c tagCount, tag string) int { return strings.Compare(c.tag, tag) })
+			at, found := slices.BinarySearchFunc(y.counts[i], tag, func(c tagCount, tag string) int { return strings.Compare(c.tag, tag) })
 			if !found {
-				y.counts[i] = slices.Insert(y.counts[i], at, tagCount{tag: tags[t]})
+				y.counts[i] = slices.Insert(y.counts[i], at, tagCount{tag: tag})
 			}
 			y.counts[i][at].byFold[fold]++
 		}

@@ -124,39 +124,26 @@ func (g *fusedGroup) add(m *Model, key uint64, members []member, weights int) {
 	g.sparse[len(g.sparse)-1].cell |= topBit
 }
 
-// addFused adds the weights of the state templates to a matrix of scores.
-func (m *Model) addFused(sc *Scratch, states []float64, stride int) {
-	groups, margin := m.fused(), 0
-	for k := range groups {
-		margin = max(margin, groups[k].width-stride)
+// addBlocks adds the block of each body to scores, each a step after the last.
+func (g *fusedGroup) addBlocks(sc *Scratch, scores []float64, step int, bodies []uint64) {
+	blocks := resize(&sc.blocks, len(bodies))
+	g.index.GetAll(blocks, bodies)
+	if len(g.sparse) > 0 {
+		g.addSparse(scores, step, blocks)
 	}
-	// Blocks near either end of the sentence hang over into a margin.
-	sc.scores = slices.Grow(sc.scores[:0], len(states)+2*margin)[:len(states)+2*margin]
-	clear(sc.scores)
-	for k := range groups {
-		g := &groups[k]
-		scores := sc.scores[margin-(g.width-stride):]
-		bodies := sc.sheet.GroupKeys(g.Group)
-		sc.blocks = slices.Grow(sc.blocks[:0], len(bodies))[:len(bodies)]
-		g.index.GetAll(sc.blocks, bodies)
-		if len(g.sparse) > 0 {
-			g.addSparse(scores, stride, sc.blocks)
-		}
-		if len(g.blocks) > 0 {
-			vec.AddBlocks(scores, stride, g.blocks, sc.blocks, g.width)
-		}
+	if len(g.blocks) > 0 {
+		vec.AddBlocks(scores, step, g.blocks, blocks, g.width)
 	}
-	vec.Add(states, sc.scores[margin:])
 }
 
 // addSparse adds the sparse blocks and leaves the block of zeros in their place.
-func (g *fusedGroup) addSparse(scores []float64, stride int, blocks []uint32) {
+func (g *fusedGroup) addSparse(scores []float64, step int, blocks []uint32) {
 	for t, block := range blocks {
 		if block&topBit == 0 {
 			continue
 		}
 		blocks[t] = 0
-		row := scores[t*stride:]
+		row := scores[t*step:]
 		for _, s := range g.sparse[block&math.MaxInt32:] {
 			row[s.cell&math.MaxInt32] += float64(s.weight)
 			if s.cell&topBit != 0 {

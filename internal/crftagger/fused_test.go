@@ -80,6 +80,8 @@ func TestFusedScoresEqualPlainOnes(t *testing.T) {
 		var fast, plain Scratch
 		for _, s := range randomSentences(r, 40) {
 			got := must(m.Fill(&fast, chain, &s))
+			fast.sheet.MaxTypes = 20
+			plain = Scratch{} // it remembers nothing
 			must(0, m.load(&plain, &s))
 			plain.lattice.Reset(chain, s.Len())
 			m.addByName(&plain, &s, true)

@@ -88,14 +88,14 @@ type Model struct {
 	Weights               *crf.Model
 
 	edges                 bool
-	fused                 func() []fusedGroup
+	scorer                func() *scorer
 	stateIndex, edgeIndex func() keys.Table
 }
 
 // newModel leaves the look-up tables until they are first needed.
 func newModel(src Sources, states, edges *features.Names, weights *crf.Model) *Model {
 	m := &Model{Sources: src, StateNames: states, EdgeNames: edges, Weights: weights, edges: src.hasEdges()}
-	m.fused, m.stateIndex, m.edgeIndex = sync.OnceValue(m.fuse), sync.OnceValue(states.Index), sync.OnceValue(edges.Index)
+	m.scorer, m.stateIndex, m.edgeIndex = sync.OnceValue(m.newScorer), sync.OnceValue(states.Index), sync.OnceValue(edges.Index)
 	return m
 }
 
@@ -106,6 +106,7 @@ type Scratch struct {
 	columns       [][]string
 	scores        []float64
 	blocks        []uint32
+	sums          []typeSums
 	states, edges crf.Items
 	reading       crf.Reading
 }
@@ -120,7 +121,7 @@ func (m *Model) Fill(sc *Scratch, chain *lattice.Chain, s *corpus.Sentence) (*la
 	if s.Len() == 0 {
 		return l, nil
 	}
-	m.addFused(sc, l.States(), chain.Stride())
+	m.scorer().addTo(sc, l.States())
 	if m.edges || s.Attributes != nil || len(m.Functions) > 0 {
 		m.addByName(sc, s, false)
 	}
@@ -138,7 +139,7 @@ func (m *Model) load(sc *Scratch, s *corpus.Sentence) (err error) {
 }
 
 // addByName looks attributes up one by one. With stateTemplates it is the plain
-// twin of addFused; without, it adds only what addFused leaves out.
+// twin of the scorer; without, it adds only what the scorer leaves out.
 func (m *Model) addByName(sc *Scratch, s *corpus.Sentence, stateTemplates bool) {
 	sc.states.Reset()
 	sc.edges.Reset()

@@ -53,7 +53,7 @@ func (tr *Training) Learn(ctx context.Context, sentences []corpus.Sentence, gold
 	d := tr.newData(gold, len(labels))
 	for fold := range features.Folds {
 		if counter != nil {
-			tr.sheet.WordTags = counter.Tables(fold, tr.sources.WordTags)
+			tr.useTags(counter.Tables(fold, tr.sources.WordTags))
 		}
 		if err := tr.extract(ctx, d, foldOf(sentences, fold)); err != nil {
 			return nil, err
@@ -61,10 +61,14 @@ func (tr *Training) Learn(ctx context.Context, sentences []corpus.Sentence, gold
 	}
 	if counter != nil {
 		tr.sources.WordTags = counter.Tables(-1, tr.sources.WordTags)
-		tr.sheet.WordTags = tr.sources.WordTags
+		tr.useTags(tr.sources.WordTags)
 	}
 	tr.extractor = tr.sources.Templates.NewExtractor(&tr.states, &tr.edges) // frees its caches
 	return d, nil
+}
+
+func (tr *Training) useTags(tags []*features.WordTags) {
+	tr.sheet = tr.sources.Templates.NewSheet(features.Knowledge{Lexicon: tr.sources.Lexicon, WordTags: tags})
 }
 
 // HeldOut extracts sentences as the trained model will see them, after Learn.

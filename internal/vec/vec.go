@@ -34,7 +34,7 @@ func ScatterRows(matrix []float64, stride int, table []float64, starts, rows []u
 }
 
 // AddBlocks adds the width values at table[blocks[t]:] to matrix[t*stride:].
-// Width is a multiple of stride, so a block may cover several rows.
+// Width is a multiple of 4, and a block may cover several rows.
 func AddBlocks(matrix []float64, stride int, table []float32, blocks []uint32, width int) {
 	if hasAVX2 {
 		addBlocksAVX2(matrix, stride, table, blocks, width)

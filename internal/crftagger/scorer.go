@@ -1,0 +1,127 @@
+package crftagger
+
+import (
+	"slices"
+
+	"github.com/seqtag/seqtag/internal/vec"
+)
+
+// A scorer adds up the weights of the state templates. Most of them look at one
+// token, and most tokens of a text are repeats, so it sums such templates once
+// for each type of token.
+type scorer struct {
+	stride   int
+	margin   int // blocks near either end of the sentence hang over by this much
+	maxTypes int
+	byType   []typeGroups
+	others   []*fusedGroup
+}
+
+// typeGroups are the groups that the type of one root view decides. Their sum is
+// one block, laid out as that of a fusedGroup.
+type typeGroups struct {
+	root, minShift, maxShift, width int
+	groups                          []*fusedGroup
+}
+
+// typeSums hold the block of each type that a sheet has numbered.
+type typeSums struct {
+	blocks []float32
+	epoch  int
+}
+
+// A Scratch keeps about sumsKept values for each root view, in blocks of up to maxSumWidth.
+const (
+	sumsKept    = 1 << 21
+	maxSumWidth = 1 << 10
+)
+
+func (m *Model) newScorer() *scorer {
+	s, widest := &scorer{stride: vec.Stride(m.Weights.Labels)}, 1
+	groups := m.fuse()
+	for k := range groups {
+		if g := &groups[k]; g.Root < 0 || !s.sumByType(g) {
+			s.others, s.margin = append(s.others, g), max(s.margin, g.width)
+		}
+	}
+	for _, sum := range s.byType {
+		widest = max(widest, sum.width)
+	}
+	const perType = 64 // about what the sheet itself keeps
+	s.margin, s.maxTypes = max(s.margin, widest), sumsKept/(widest+perType)
+	return s
+}
+
+// sumByType adds a group to those of its root, unless their block would be too wide.
+func (s *scorer) sumByType(g *fusedGroup) bool {
+	i := slices.IndexFunc(s.byType, func(sum typeGroups) bool { return sum.root == g.Root })
+	sum := typeGroups{root: g.Root, minShift: g.MinShift, maxShift: g.MaxShift}
+	if i >= 0 {
+		sum = s.byType[i]
+	}
+	sum.minShift, sum.maxShift = min(sum.minShift, g.MinShift), max(sum.maxShift, g.MaxShift)
+	sum.width, sum.groups = (sum.maxShift-sum.minShift+1)*s.stride, append(sum.groups, g)
+	switch {
+	case sum.width > maxSumWidth:
+		return false
+	case i < 0:
+		s.byType = append(s.byType, sum)
+	default:
+		s.byType[i] = sum
+	}
+	return true
+}
+
+// addTo scores the sentence on the scratch's sheet.
+func (s *scorer) addTo(sc *Scratch, states []float64) {
+	if sc.sums == nil {
+		sc.sums, sc.sheet.MaxTypes = make([]typeSums, len(s.byType)), s.maxTypes
+	}
+	for k := range s.byType {
+		s.sumNewTypes(sc, &s.byType[k], &sc.sums[k])
+	}
+	n, scores := len(states)/s.stride, resize(&sc.scores, len(states)+2*s.margin)
+	clear(scores)
+	for k := range s.byType {
+		sum := &s.byType[k]
+		blocks := resize(&sc.blocks, n+sum.maxShift-sum.minShift)
+		for i, id := range sc.sheet.TypesAt(sum.root, sum.minShift, len(blocks)) {
+			blocks[i] = id * uint32(sum.width)
+		}
+		vec.AddBlocks(scores[s.margin+s.stride-sum.width:], s.stride, sc.sums[k].blocks, blocks, sum.width)
+	}
+	for _, g := range s.others {
+		g.addBlocks(sc, scores[s.margin+s.stride-g.width:], s.stride, sc.sheet.GroupKeys(g.Group))
+	}
+	vec.Add(states, scores[s.margin:])
+}
+
+func (s *scorer) sumNewTypes(sc *Scratch, sum *typeGroups, kept *typeSums) {
+	types, epoch := sc.sheet.Types(sum.root)
+	if epoch != kept.epoch {
+		kept.blocks, kept.epoch = kept.blocks[:0], epoch
+	}
+	known := len(kept.blocks) / sum.width
+	if known == types {
+		return
+	}
+	scores := resize(&sc.scores, (types-known)*sum.width)
+	clear(scores)
+	for _, g := range sum.groups {
+		g.addBlocks(sc, scores[(sum.maxShift-g.MaxShift)*s.stride:], sum.width, sc.sheet.TypeKeys(g.Group, known))
+	}
+	if room := cap(kept.blocks) - len(kept.blocks); room < len(scores) {
+		// Growing in few steps leaves the collector little to do.
+		kept.blocks = slices.Grow(kept.blocks, max(len(scores), min(3*len(kept.blocks), sumsKept-len(kept.blocks))))
+	}
+	fresh := kept.blocks[len(kept.blocks):][:len(scores)]
+	for i, score := range scores {
+		fresh[i] = float32(score)
+	}
+	kept.blocks = kept.blocks[:types*sum.width]
+}
+
+func resize[T any](buffer *[]T, n int) []T {
+	*buffer = slices.Grow((*buffer)[:0], n)[:n]
+	return *buffer
+}
