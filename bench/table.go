@@ -53,7 +53,7 @@ func speed(ours, peer *side, target float64) verdict {
 
 // atMost judges a figure of ours as a multiple of the peer's.
 func atMost(what string, ours, peer, limit float64) verdict {
-	return judged(fmt.Sprintf("%s %.4g", what, ours/peer), fmt.Sprintf("%s ≤ %g", what, limit), ours/peer <= limit)
+	return judged(fmt.Sprintf("%s %.3f", what, ours/peer), fmt.Sprintf("%s ≤ %g", what, limit), ours/peer <= limit)
 }
 
 func printLine(work string, ours, peer *side, verdicts ...verdict) {
