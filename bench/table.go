@@ -38,15 +38,15 @@ func judged(ratio, target string, met bool) verdict {
 	return verdict{ratio, target + ": **missed**"}
 }
 
-// speed says how many times as fast we are. A target of 0 is none.
+// speed says how many times as fast we are. A peer that was cut off gives a lower bound.
 func speed(ours, peer *side, target float64) verdict {
 	ratio := peer.Seconds / ours.Seconds
 	text := fmt.Sprintf("%.2f×", ratio)
 	if peer.CutOff {
 		text = "over " + text
 	}
-	if target == 0 {
-		return verdict{text, "none"}
+	if peer.CutOff && ratio < target {
+		return verdict{text, fmt.Sprintf("%g×: undecided", target)}
 	}
 	return judged(text, fmt.Sprintf("%g×", target), ratio >= target)
 }
