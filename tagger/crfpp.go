@@ -23,6 +23,9 @@ func importCRFPP(r io.Reader, name, encoding string) (*Tagger, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkSharing(m.Templates, name); err != nil {
+		return nil, err
+	}
 	p := Part{Task: TaskTag, Method: CRF, Labels: from.Labels, Weights: m.Weights.NonZero(), Templates: m.Templates.Source,
 		Columns: max(m.Templates.Columns(), 1), Scheme: scheme.Detect([][]string{from.Labels}, "").Scheme}
 	return newTagger(&model{split: importedWriting(from).split(), tags: newLabeler(p, m, nil)}), nil

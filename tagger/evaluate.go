@@ -144,6 +144,10 @@ func joinWords(words []string, spaced bool) string {
 // and returns the score on each: accuracy, or F1 for spans and words. Of a
 // corpus that shows both words and tags it scores the tags, unless o.Task says.
 func CrossValidate(ctx context.Context, sentences []corpus.Sentence, folds int, o Options) ([]float64, error) {
+	sentences, err := usable(sentences)
+	if err != nil {
+		return nil, err
+	}
 	if folds < 2 || folds > len(sentences) {
 		return nil, fmt.Errorf("the number of folds must be from 2 to the number of sentences, %d", len(sentences))
 	}

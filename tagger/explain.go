@@ -60,7 +60,7 @@ func (t *Tagger) Expand(s *corpus.Sentence) ([][]string, error) {
 	if t.main().crf == nil {
 		return nil, errors.New("an HMM has no templates")
 	}
-	return t.main().crf.Expand(s)
+	return t.main().crf.Expand(t.main().aligned(s))
 }
 
 // An Explanation says why a token got its label rather than the runner-up.
@@ -91,6 +91,12 @@ func (t *Tagger) Explain(s *corpus.Sentence, position int) (Explanation, error) 
 	if len(l.Labels) < 2 {
 		return Explanation{}, errors.New("the model has one label, so there is no runner-up")
 	}
+	word := s.Words[position]
+	if s = l.aligned(s); l.Folded {
+		s = new(*s)
+		s.Words = slices.Clone(s.Words)
+		foldAll(s.Words)
+	}
 	tagging, err := l.answer(s, Query{Marginals: true}, nil)
 	if err != nil {
 		return Explanation{}, err
@@ -105,7 +111,7 @@ func (t *Tagger) Explain(s *corpus.Sentence, position int) (Explanation, error) 
 	second := slices.Index(others, slices.Max(others))
 	rival[position] = second
 
-	e := Explanation{s.Words[position], l.Labels[best], marginals[best], l.Labels[second], marginals[second], nil}
+	e := Explanation{word, l.Labels[best], marginals[best], l.Labels[second], marginals[second], nil}
 	ours, err := l.votes(s, path, position)
 	theirs, _ := l.votes(s, rival, position)
 	for i, w := range ours {

@@ -23,9 +23,7 @@ const (
 	formatVersion = 1
 	headerBytes   = len(magic) + 4 + 4
 	checksumBytes = 4
-
-	// MaxModelBytes is the size of the largest model file.
-	MaxModelBytes = 1<<31 - 1
+	maxModelBytes = 1<<31 - 1
 )
 
 // Open loads a model file, or a CRF++ text model. A model that was trained with
@@ -111,7 +109,7 @@ func checkHeader(data string) (total int64, err error) {
 	if version := littleEndian(data[len(magic):]); version != formatVersion {
 		return 0, fmt.Errorf("the model has format version %d and this release reads version %d: it is from a later release, or is damaged", version, formatVersion)
 	}
-	if total = int64(headerBytes+checksumBytes) + int64(littleEndian(data[len(magic)+4:])); total > MaxModelBytes {
+	if total = int64(headerBytes+checksumBytes) + int64(littleEndian(data[len(magic)+4:])); total > maxModelBytes {
 		return 0, errors.New("the model is damaged, as it claims to be over the limit of 2 GiB")
 	}
 	return total, nil
@@ -127,7 +125,7 @@ func (t *Tagger) WriteTo(w io.Writer) (int64, error) {
 	if err := t.encode(&out); err != nil {
 		return 0, err
 	}
-	if len(out.Data) > MaxModelBytes-checksumBytes {
+	if len(out.Data) > maxModelBytes-checksumBytes {
 		return 0, errors.New("the model is over the limit of 2 GiB: train it with --min-count or --l1")
 	}
 	n, err := w.Write(seal(out.Data))

@@ -30,7 +30,8 @@ type Part struct {
 	Masked bool          `json:"masked,omitempty"`
 
 	// The corpus. Label is the column that was learnt, as in corpus.Options. Width
-	// is the number of columns, when that one was not the last.
+	// is the number of columns, when that one was not the last. Fingerprint
+	// identifies the corpus on which training can resume, if there is one.
 	Format      corpus.Format `json:"format,omitempty"`
 	Width       int           `json:"width,omitempty"`
 	Sentences   int           `json:"sentences,omitempty"`
@@ -44,9 +45,10 @@ type Part struct {
 	Attributes bool     `json:"attributes,omitempty"`
 	Functions  []string `json:"functions,omitempty"`
 
-	// How a CRF was trained. An imported model has only its templates.
+	// How a CRF was trained. An imported model has only its templates, so its
+	// Objective is 0, as is an HMM's.
 	Templates  string    `json:"templates,omitempty"`
-	Objective  float64   `json:"objective,omitempty"`
+	Objective  float64   `json:"objective"`
 	Iterations int       `json:"iterations,omitempty"`
 	Stop       string    `json:"stop,omitempty"`
 	Trainer    Trainer   `json:"trainer,omitempty"`

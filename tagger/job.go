@@ -8,6 +8,7 @@ import (
 	"hash/crc32"
 	"maps"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
@@ -48,7 +49,7 @@ func (j *job) prepare() (err error) {
 	if j.part.Format = first.Format; slices.ContainsFunc(first.Extra, func(column []string) bool { return column == nil }) {
 		j.part.Width = 1 + len(first.Extra)
 	}
-	j.part.Attributes = first.Attributes != nil && (first.Format == corpus.CRFsuite || j.Templates == "" && j.base == nil)
+	j.part.Attributes = first.Attributes != nil && (first.Format == corpus.CRFsuite || j.Templates == "" && j.base == nil || j.base != nil && j.base.Attributes)
 	if j.part.Method == HMM {
 		if j.part.Attributes {
 			return errors.New("an HMM learns from words, and the corpus has attributes instead")
@@ -56,6 +57,9 @@ func (j *job) prepare() (err error) {
 		return nil
 	}
 	if j.compiled, j.templatesName, err = j.templates(j.recipe()); err != nil {
+		return err
+	}
+	if err := checkSharing(j.compiled, j.templatesName); err != nil {
 		return err
 	}
 	if j.base != nil {
@@ -91,6 +95,9 @@ func (j *job) numberLabels() error {
 				return located(s, t, fmt.Errorf("%q has no label in this column: choose another column, or name _ as the unknown mark (--unknown _)", s.Words[t]))
 			}
 			if !seen[label] && !unannotated(s, t, j.Unknown) {
+				if !utf8.ValidString(label) {
+					return located(s, t, fmt.Errorf("the label %q is not UTF-8", label))
+				}
 				seen[label] = true
 			}
 		}

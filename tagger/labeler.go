@@ -34,10 +34,10 @@ type scratch struct {
 }
 
 func newLabeler(p Part, crf *crftagger.Model, hmm *hmmtagger.Model) *labeler {
-	l := &labeler{Part: p, crf: crf, ids: indexOf(p.Labels)}
+	l := &labeler{Part: p, crf: crf, hmm: hmm, ids: indexOf(p.Labels)}
 	if crf != nil {
 		l.chain = crf.Weights.Chain(p.mask())
-	} else {
+	} else if p.Masked {
 		l.hmm = hmm.WithMask(p.mask())
 	}
 	l.scratches.New = func() any { return new(scratch) }

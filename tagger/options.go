@@ -1,19 +1,19 @@
 package tagger
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/features/lexicon"
 	"github.com/seqtag/seqtag/internal/crftagger"
 )
-
-// MaxLabels is the most labels that a model can have.
-const MaxLabels = 2048
 
 // A Method is a kind of model.
 type Method string
@@ -158,13 +158,29 @@ func (o *Options) Check() error {
 	if o.Order < 0 || o.Order > 2 {
 		return errors.New("the order of an HMM tagger is 1 or 2")
 	}
+	if err := o.checkTemplates(); err != nil {
+		return err
+	}
+	if o.Task == TaskSegment && len(o.Features) > 0 {
+		return errors.New("feature functions are for a tagger, not for the task segment")
+	}
 	for i, f := range o.Features {
-		if f.Name == "" || slices.ContainsFunc(o.Features[:i], func(g Feature) bool { return g.Name == f.Name }) {
-			return errors.New("each feature function needs a name of its own")
+		if f.Name == "" || !utf8.ValidString(f.Name) || slices.ContainsFunc(o.Features[:i], func(g Feature) bool { return g.Name == f.Name }) {
+			return errors.New("each feature function needs a name of its own, in UTF-8")
 		}
 	}
 	return errors.Join(oneOf("method", o.Method, CRF, HMM), oneOf("task", o.Task, TaskTag, TaskSegment),
 		oneOf("trainer", o.Trainer, LBFGS, Online), oneOf("set of weights", o.Weights, WeightsSeen, WeightsAll, WeightsFrequent), o.checkMethod())
+}
+
+// checkTemplates refuses bytes that the model file could not store as they are.
+func (o *Options) checkTemplates() error {
+	for i, line := range strings.Split(o.Templates, "\n") {
+		if !utf8.ValidString(line) {
+			return fmt.Errorf("%s:%d: the line is not UTF-8: save the templates in that encoding", cmp.Or(o.TemplateName, "templates"), i+1)
+		}
+	}
+	return nil
 }
 
 func (o *Options) method() Method {

@@ -88,16 +88,21 @@ func decodeModel(data string, supplied []Feature) (*model, error) {
 
 func (m manifest) valid() bool {
 	if m.Split == SplitSegmenter {
-		return m.Segmenter != nil && m.Segmenter.marksWords()
+		return m.Segmenter != nil && m.Segmenter.marksWords() && (m.Tagger == nil || m.Tagger.Method == m.Segmenter.Method)
 	}
 	return m.Tagger != nil && m.Segmenter == nil && slices.Contains([]Split{SplitEnglish, SplitCharacters, SplitElsewhere}, m.Split)
+}
+
+func (p *Part) valid() bool {
+	distinct := len(p.Labels) <= MaxLabels && len(indexOf(p.Labels)) == len(p.Labels)
+	return distinct && len(p.Labels) > 0 && !slices.Contains(p.Labels, "") && (p.Method == CRF || p.Method == HMM && p.Columns == 1)
 }
 
 func decodeLabeler(p *Part, data string, supplied []Feature) (*labeler, error) {
 	if p == nil {
 		return nil, nil
 	}
-	if len(p.Labels) == 0 || len(p.Labels) > MaxLabels || p.Method != CRF && p.Method != HMM {
+	if !p.valid() {
 		return nil, wire.ErrDamaged
 	}
 	r := wire.NewReader(data)
@@ -114,6 +119,12 @@ func decodeLabeler(p *Part, data string, supplied []Feature) (*labeler, error) {
 	}
 	templates, err := features.Parse(p.Templates, "the model's templates")
 	if err != nil {
+		return nil, err
+	}
+	if p.Columns != max(templates.Columns(), 1) {
+		return nil, wire.ErrDamaged
+	}
+	if err := checkSharing(templates, "the model's templates"); err != nil {
 		return nil, err
 	}
 	m, err := crftagger.Decode(r, crftagger.Sources{Templates: templates, Functions: functions(needed)}, len(p.Labels))

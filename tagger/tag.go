@@ -74,9 +74,6 @@ func (l *labeler) prepare(b *buffers, tokens []Token) {
 			b.allowed[i] = b.pins[len(b.pins)-1:]
 		}
 	}
-	if len(b.allowed) == 0 {
-		b.allowed = nil
-	}
 }
 
 // TagWords labels a sentence that is already split into words.

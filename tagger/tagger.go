@@ -81,10 +81,12 @@ func (t *Tagger) WithSegmenter(other *Tagger) *Tagger {
 // the mask of its label scheme.
 func (t *Tagger) WithoutScheme() *Tagger {
 	c := *t
-	if t.tags != nil {
-		info := t.tags.Part
-		info.Masked = false
-		c.model = &model{split: t.split, tags: newLabeler(info, t.tags.crf, t.tags.hmm), segmenter: t.segmenter, lexicon: t.lexicon, vocabulary: t.vocabulary}
+	if t.tags != nil && t.tags.Masked {
+		info, hmm := t.tags.Part, t.tags.hmm
+		if info.Masked = false; hmm != nil {
+			hmm = hmm.WithMask(nil)
+		}
+		c.model = &model{split: t.split, tags: newLabeler(info, t.tags.crf, hmm), segmenter: t.segmenter, lexicon: t.lexicon, vocabulary: t.vocabulary}
 		if t.splitter == t.model {
 			c.splitter = c.model
 		}

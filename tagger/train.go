@@ -8,9 +8,9 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/features"
 )
 
 // Train learns all that the sentences show. From Chinese words with tags it
@@ -49,7 +49,7 @@ func Train(ctx context.Context, sentences []corpus.Sentence, o Options) (*Tagger
 		sentences, o.Dev, w.characters = joinCharacters(sentences), joinCharacters(o.Dev), false
 	}
 
-	usesLexicon := o.Templates == "" || segments && tags || strings.Contains(o.Templates, "%lex")
+	usesLexicon := o.Templates == "" && sentences[0].Attributes == nil || segments && tags || needsLexicon(o.Templates)
 	if m.lexicon == nil && o.ChineseLexicon != nil && w.han && usesLexicon && o.method() == CRF && o.Init == nil {
 		if m.lexicon, err = o.ChineseLexicon(); err != nil {
 			return nil, err
@@ -72,6 +72,12 @@ func Train(ctx context.Context, sentences []corpus.Sentence, o Options) (*Tagger
 	}
 	m.addVocabulary(sentences)
 	return m.run(ctx, jobs)
+}
+
+// needsLexicon leaves a fault in the templates for the job to report.
+func needsLexicon(templates string) bool {
+	compiled, err := features.Parse(templates, "")
+	return err == nil && compiled.NeedsLexicon()
 }
 
 func (m *model) run(ctx context.Context, jobs []*job) (*Tagger, error) {
@@ -136,7 +142,7 @@ func (o *Options) tasks(sentences []corpus.Sentence, w writing) (segments, tags 
 	}
 	// A few sentences can adapt a segmenter, but would make a poor new one.
 	adapts := o.Init == nil || o.Init.segmenter != nil
-	return o.Task == "" && w.unspaced && !w.characters && adapts, true, nil
+	return o.Task == "" && w.unspaced && !w.characters && first.Attributes == nil && adapts, true, nil
 }
 
 func (m *model) addVocabulary(sentences []corpus.Sentence) {

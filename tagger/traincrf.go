@@ -29,7 +29,8 @@ func (j *job) trainCRF(ctx context.Context) (*labeler, error) {
 		if options.Resume {
 			j.logf("init: the same corpus, so training resumes")
 		} else {
-			sources.WordTags = base.WordTags
+			// Resuming on this corpus alone would forget all that came from the initial model.
+			sources.WordTags, j.part.Fingerprint = base.WordTags, 0
 			j.logf("init: another corpus, so the penalties pull towards the initial weights")
 		}
 	}
@@ -76,13 +77,14 @@ func (j *job) settle() crf.Options {
 	p.L1, p.L2, p.MinCount, p.Seed = j.L1, r.l2, max(j.MinCount, 1), j.Seed
 	p.Trainer, p.WeightSet = cmp.Or(j.Trainer, LBFGS), cmp.Or(j.Weights, WeightsFrequent)
 	switch {
-	case j.L2 != nil:
-		p.L2 = *j.L2
 	case j.base != nil && j.base.Fingerprint == p.Fingerprint:
 		p.L1, p.L2, p.WeightSet = cmp.Or(j.L1, j.base.L1), j.base.L2, cmp.Or(j.Weights, j.base.WeightSet)
 		p.MinCount = cmp.Or(j.MinCount, j.base.MinCount)
 	case j.base != nil:
 		p.L2 = adaptingL2
+	}
+	if j.L2 != nil {
+		p.L2 = *j.L2
 	}
 	o := crf.Options{L1: p.L1, L2: p.L2, MinCount: p.MinCount, Online: p.Trainer == Online, Iterations: j.Iterations, Seed: j.Seed, Threads: j.Threads}
 	o.AllFrom = map[WeightSet]int{WeightsAll: 1, WeightsFrequent: int(crf.Env("FREQ", float64(r.frequent)))}[p.WeightSet]
