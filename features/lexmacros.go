@@ -41,19 +41,19 @@ func fillCharacter(s *Sheet, _ *view, in, out []value) {
 		if size < len(in[t].text) {
 			r = utf8.RuneError
 		}
-		out[t].Key = uint64(s.Lexicon.Fold(r))
+		out[t].Key = uint64(s.Lexicon.Character(r))
 	}
 }
 
 // survey reads a view of characters, once for all the macros that need it.
 func (s *Sheet) survey(view int) *lexicon.Survey {
 	if s.surveyed != view {
-		runes, characters := resize(&s.runes, s.n), s.values[view]
-		for t, id := range s.TypesAt(view, 0, len(runes)) {
-			runes[t] = rune(characters[id].Key)
+		text, values := resize(&s.characters, s.n), s.values[view]
+		for t, id := range s.TypesAt(view, 0, len(text)) {
+			text[t] = lexicon.Character(values[id].Key)
 		}
 		s.surveyed = view
-		s.words.Read(s.Lexicon, runes)
+		s.words.Read(s.Lexicon, text)
 	}
 	return &s.words
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,11 +16,12 @@ import (
 
 // Limits of a template file.
 const (
-	MaxTemplates = 1000
-	maxLineBytes = 1000
-	maxReach     = 32 // rows from the current token
-	maxColumn    = 999
-	maxViews     = 1000
+	MaxTemplates  = 1000
+	maxLineBytes  = 1000
+	maxReach      = 32 // rows from the current token
+	maxColumn     = 999
+	maxViews      = 1000
+	maxExpression = 30000 // by expressionSize
 )
 
 // A Template is one line of a template file.
@@ -164,8 +166,23 @@ func (v *view) setArgument(kind argumentKind, text string) (err error) {
 	if !quoted {
 		return errors.New("the quotes are missing")
 	}
+	if expressionSize(expression) > maxExpression {
+		return errors.New("this one is too large once its repeats are written out")
+	}
 	v.expression, err = regexp.Compile(expression)
 	return err
+}
+
+// expressionSize is in proportion to the memory of a compiled expression, which
+// counted repeats can make thousands of times that of its text. It is 0 for a bad one.
+func expressionSize(expression string) (size int) {
+	if parsed, err := syntax.Parse(expression, syntax.Perl); err == nil {
+		program, _ := syntax.Compile(parsed.Simplify())
+		for _, step := range program.Inst {
+			size += 10 + len(step.Rune)
+		}
+	}
+	return size
 }
 
 func (ts *Templates) addView(v view) int {

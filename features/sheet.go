@@ -61,10 +61,10 @@ type Sheet struct {
 	arena     *[]byte     // of the root view whose values are being computed
 	keys      []uint64
 
-	surveyed int // the view that words describes
-	runes    []rune
-	words    lexicon.Survey
-	covers   []lexicon.Cover
+	surveyed   int // the view that words describes
+	characters []lexicon.Character
+	words      lexicon.Survey
+	covers     []lexicon.Cover
 }
 
 // An inventory numbers the different values of a root view: its types.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/internal/fold"
 	"github.com/seqtag/seqtag/tagger/tokenize"
@@ -34,24 +35,16 @@ func (t *Tagger) AppendWords(dst []Token, text string) ([]Token, error) {
 // appendTokens splits text; a token that the dictionary tags has that label. A
 // model that labels characters with B, M, E and S gives words if they are wanted.
 func (t *Tagger) appendTokens(dst []Token, text string, words bool) ([]Token, error) {
-	tokenizer, m := t.tokenizer, t.splitter
-	switch {
-	case tokenizer != nil:
+	switch m := t.splitter; {
+	case t.tokenizer != nil:
 	case m.split == SplitSegmenter:
 		return m.segment(m.segmenter, dst, text, t.dict)
 	case m.split == SplitCharacters && words && m.tags.marksWords():
 		return m.segment(m.tags, dst, text, t.dict)
-	case m.split == SplitCharacters:
-		tokenizer = tokenize.Characters{}
-	case m.split == SplitEnglish:
-		tokenizer = tokenize.English{}
-	default:
+	case t.rules == nil:
 		return dst, ErrNoSegmenter
 	}
-	if t.dict != nil {
-		tokenizer = t.dict.Over(tokenizer)
-	}
-	return tokenizer.AppendTokens(dst, text), nil
+	return t.rules.AppendTokens(dst, text), nil
 }
 
 // marksWords reports whether the labels give a character's place in its word.
@@ -91,10 +84,14 @@ func (m *model) segment(l *labeler, dst []Token, text string, dict *tokenize.Dic
 		if from+done < len(b.units) {
 			done = restart(sc.path, begins)
 		}
+		// Listing the cuts first saves a branch that no processor could predict.
+		cuts, n := sc.path, 0
 		for i := 1; i < len(units) && i <= done; i++ {
-			if begins>>sc.path[i]&1 != 0 {
-				all, start = appendWord(all, text, b.units[start].Start, units[i-1].End), from+i
-			}
+			isCut := int(begins >> (cuts[i] & 7) & 1)
+			cuts[n], n = i, n+isCut
+		}
+		for _, i := range cuts[:n] {
+			all, start = appendWord(all, text, b.units[start].Start, units[i-1].End), from+i
 		}
 		from += done
 	}
@@ -153,11 +150,17 @@ func (l *labeler) labelUnits(b *buffers, sc *scratch, text string, units []token
 // foldAll folds width, case and digits, for an HMM, which has no templates to do it.
 func foldAll(characters []string) {
 	for i, c := range characters {
-		characters[i] = strings.Map(func(r rune) rune {
-			if r = fold.Rune(r); '0' <= r && r <= '9' {
-				return '0'
-			}
-			return r
-		}, c)
+		if r, size := utf8.DecodeRuneInString(c); size == len(c) && foldRune(r) < utf8.RuneSelf {
+			characters[i] = string([]byte{byte(foldRune(r))}) // a string of one byte is not allocated
+		} else {
+			characters[i] = strings.Map(foldRune, c)
+		}
 	}
+}
+
+func foldRune(r rune) rune {
+	if r = fold.Rune(r); '0' <= r && r <= '9' {
+		return '0'
+	}
+	return r
 }

@@ -20,6 +20,8 @@ var (
 	chineseTemplates string
 	//go:embed templates/characters.template
 	characterTemplates string
+	//go:embed templates/segment.template
+	segmentTemplates string
 )
 
 // A recipe is a set of templates with the settings that suit it.
@@ -31,15 +33,17 @@ type recipe struct {
 
 // recipe returns the built-in choice for a job. Each was tuned on held-out data.
 func (j *job) recipe() recipe {
-	switch {
+	switch segments := j.part.Task == TaskSegment || j.writing.characters && j.part.marksWords(); {
 	case j.part.Attributes:
 		return recipe{"the corpus's own attributes", "B\n", 0.5, 20}
-	case j.part.Task == TaskSegment, j.writing.characters && j.part.marksWords():
+	case segments && j.Lexicon != nil:
+		return recipe{"built-in segment", segmentTemplates, 0.5, 1}
+	case segments:
 		return recipe{"built-in characters", characterTemplates, 0.2, 1}
 	case j.writing.characters:
 		return recipe{"built-in characters", characterTemplates, 0.1, 20}
 	case j.writing.unspaced:
-		return recipe{"built-in chinese", chineseTemplates, 0.2, 20}
+		return recipe{"built-in chinese", chineseTemplates, 0.7, 20}
 	case j.part.Scheme != scheme.None:
 		return recipe{"built-in spans", spanTemplates, 0.1, 20}
 	}
@@ -60,7 +64,7 @@ func (j *job) templates(r recipe) (ts *features.Templates, name string, err erro
 		old := j.base.Templates
 		name, text = "those of the initial model", old+keepLines(text, func(line string) bool { return !slices.Contains(strings.Split(old, "\n"), line) })
 	case text == "":
-		name, text = r.name, keepLines(r.text, func(line string) bool { return j.Lexicon != nil || !strings.Contains(line, "%lex") })
+		name, text = r.name, keepLines(r.text, func(line string) bool { return j.Lexicon != nil || !needsLexicon(line) })
 	}
 	// The model stores the text, so how the file was saved must leave no trace in it.
 	if ts, err = features.Parse(keepLines(text, func(string) bool { return true }), name); err != nil {

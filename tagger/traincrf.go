@@ -87,7 +87,7 @@ func (j *job) settle() crf.Options {
 		p.L2 = *j.L2
 	}
 	o := crf.Options{L1: p.L1, L2: p.L2, MinCount: p.MinCount, Online: p.Trainer == Online, Iterations: j.Iterations, Seed: j.Seed, Threads: j.Threads}
-	o.AllFrom = map[WeightSet]int{WeightsAll: 1, WeightsFrequent: int(crf.Env("FREQ", float64(r.frequent)))}[p.WeightSet]
+	o.AllFrom = map[WeightSet]int{WeightsAll: 1, WeightsFrequent: r.frequent}[p.WeightSet]
 
 	lexicon := "none"
 	if j.Lexicon != nil {

@@ -93,6 +93,13 @@ func plainSurvey(l *Lexicon, words map[string]Entry, total float64, text []rune)
 	return split, offsets, covers, pairs
 }
 
+func characters(l *Lexicon, text string) (list []Character) {
+	for _, r := range text {
+		list = append(list, l.Character(r))
+	}
+	return list
+}
+
 func TestSurveyEqualsPlainSearch(t *testing.T) {
 	var s Survey
 	for seed := range uint64(300) {
@@ -112,7 +119,7 @@ func TestSurveyEqualsPlainSearch(t *testing.T) {
 			}
 		}
 		l, text := mustNew(t, nil, entries...), randomText(r.IntN(40))
-		s.Read(l, text)
+		s.Read(l, characters(l, string(text)))
 		split, offsets, covers, pairs := plainSurvey(l, words, total, text)
 		if !slices.Equal(s.Split, split) || !slices.Equal(s.Offset, offsets) || !slices.Equal(s.AppendCovers(nil), covers) {
 			t.Fatalf("seed %d, %s:\nsplit %x\nwant  %x\ncovers %x\nwant   %x", seed, string(text), s.Split, split, s.AppendCovers(nil), covers)
@@ -133,7 +140,7 @@ func FuzzDecode(f *testing.F) {
 			return
 		}
 		var s Survey
-		s.Read(l, []rune(strings.Map(l.Fold, text)))
+		s.Read(l, characters(l, text))
 		s.AppendCovers(nil)
 		for i, w := range s.Split {
 			if int(w.Tag()) >= len(l.Tags()) || int(s.Offset[i]) >= w.Len() {

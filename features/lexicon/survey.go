@@ -43,8 +43,17 @@ type match struct {
 	word  Word
 }
 
-// Read surveys a text whose characters have been through l.Fold.
-func (s *Survey) Read(l *Lexicon, text []rune) {
+// A Character is one that has been folded and looked up.
+type Character uint64
+
+// Character prepares a character for a Survey.
+func (l *Lexicon) Character(r rune) Character {
+	r = l.Fold(r)
+	return Character(l.find(extend(0, r), 1))<<32 | Character(uint32(r))
+}
+
+// Read surveys a text.
+func (s *Survey) Read(l *Lexicon, text []Character) {
 	s.findWords(l, text)
 	s.split(l.unknownCost)
 }
@@ -54,21 +63,30 @@ func (s *Survey) Pair(i int) Word { return wordOf(s.short[1][i], 2) }
 
 // findWords goes down the trie from every character at once, a level at a time,
 // so that the reads of memory overlap and no branch depends on the text.
-func (s *Survey) findWords(l *Lexicon, text []rune) {
+func (s *Survey) findWords(l *Lexicon, text []Character) {
 	n := len(text)
-	keys, starts, found := resize(&s.keys, n), resize(&s.starts, n), resize(&s.found, n)
-	for i, r := range text {
-		keys[i], starts[i] = extend(0, r), int32(i)
+	ones, twos, keys := resize(&s.short[0], n), resize(&s.short[1], n), resize(&s.keys, n)
+	for i, next := n-1, rune(-2); i >= 0; i-- { // no word has the character past the end
+		ones[i], keys[i], next = node(text[i]>>32), extend(extend(0, rune(text[i])), next), rune(text[i])
 	}
-	for level := range s.short {
+	l.levels[1].GetAll(twos, keys)
+
+	// Fewer and fewer prefixes go on from here, so only those are listed.
+	starts, found, kept := resize(&s.starts, n), resize(&s.found, n), 0
+	for i := range n - 2 {
+		keys[kept], starts[kept] = extend(keys[i], rune(text[i+2])), int32(i)
+		kept += int(twos[i] >> childShift)
+	}
+	keys, starts = keys[:kept], starts[:kept]
+	for level := 2; level < shortWord; level++ {
 		nodes := resize(&s.short[level], n)
 		clear(nodes)
 		l.levels[level].GetAll(found, keys)
-		kept := 0
+		kept = 0
 		for k, start := range starts {
 			nodes[start] = found[k]
 			if next := int(start) + level + 1; next < n {
-				keys[kept], starts[kept] = extend(keys[k], text[next]), start
+				keys[kept], starts[kept] = extend(keys[k], rune(text[next])), start
 				kept += int(found[k] >> childShift)
 			}
 		}
@@ -84,7 +102,7 @@ func (s *Survey) findWords(l *Lexicon, text []rune) {
 			if at&hasChildren == 0 || int(start)+size == n || size == MaxWordLen {
 				break
 			}
-			key = extend(key, text[int(start)+size])
+			key = extend(key, rune(text[int(start)+size]))
 		}
 	}
 }

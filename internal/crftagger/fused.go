@@ -28,100 +28,115 @@ type score struct {
 
 const topBit = 1 << 31
 
-// A place is where a template's weights go in its group's block.
-type place struct{ group, cell int }
-
-func (m *Model) fuse() []fusedGroup {
-	stride := vec.Stride(m.Weights.Labels)
-	groups := make([]fusedGroup, len(m.Templates.Groups))
-	places := make([][]place, len(m.StateNames.Heads)) // by head
-	for k := range groups {
-		g := &m.Templates.Groups[k]
-		groups[k] = fusedGroup{Group: g, width: (g.MaxShift - g.MinShift + 1) * stride}
-		for _, member := range g.Members {
-			if head := slices.Index(m.StateNames.Heads, m.Templates.List[member.Template].Head); head >= 0 {
-				places[head] = append(places[head], place{k, (g.MaxShift - member.Shift) * stride})
-			}
-		}
-	}
-
-	// Measuring first saves growing the tables, which would double the time to start.
-	sizes := make([]struct{ bodies, blocks, sparse int }, len(groups))
-	m.eachBody(places, len(groups), func(_ int, k int, members []member, weights int) {
-		if sizes[k].bodies++; groups[k].dense(weights) {
-			sizes[k].blocks++
-		} else {
-			sizes[k].sparse += weights
-		}
-	})
-	for k, size := range sizes {
-		g := &groups[k]
-		g.index, g.sparse = keys.NewTable(size.bodies), make([]score, 0, size.sparse)
-		if size.blocks > 0 {
-			g.blocks = make([]float32, g.width, (size.blocks+1)*g.width)
-		}
-	}
-	m.eachBody(places, len(groups), func(body, k int, members []member, weights int) {
-		text, _, _ := m.StateNames.Body(body)
-		groups[k].add(m, keys.Of(text).Key, members, weights)
-	})
-	return groups
+// A fuser builds a fusedGroup.
+type fuser struct {
+	fusedGroup
+	keys    []uint64
+	offsets []uint32
+	first   int // in sparse, of the body in progress
 }
 
-// A member is an attribute with its place in a block.
-type member struct{ id, cell uint32 }
+// A place is where a template's weights go in its group's block.
+type place struct {
+	*fuser
+	cell uint32
+}
 
-// eachBody visits each body once for every group in which it has weights.
-func (m *Model) eachBody(places [][]place, groups int, visit func(body, group int, members []member, weights int)) {
-	members, weights := make([][]member, groups), make([]int, groups)
-	var touched []int
-	starts := m.Weights.States.Starts
+func (m *Model) fuse() []*fusedGroup {
+	fusers, places := m.newFusers()
+	var touched []*fuser
 	for body := range m.StateNames.Bodies() {
-		_, first, end := m.StateNames.Body(body)
+		text, first, end := m.StateNames.Body(body)
 		for id := first; id < end; id++ {
+			cells, values := m.Weights.States.Of(id)
 			for _, p := range places[m.StateNames.Head(id)] {
-				if len(members[p.group]) == 0 {
-					touched = append(touched, p.group)
+				if len(p.sparse) == p.first && len(cells) > 0 {
+					touched = append(touched, p.fuser)
 				}
-				members[p.group] = append(members[p.group], member{id, uint32(p.cell)})
-				weights[p.group] += int(starts[id+1] - starts[id])
+				for i, cell := range cells {
+					p.sparse = append(p.sparse, score{p.cell + cell, values[i]})
+				}
 			}
 		}
-		for _, k := range touched {
-			if weights[k] > 0 {
-				visit(body, k, members[k], weights[k])
-			}
-			members[k], weights[k] = members[k][:0], 0
+		key := keys.Of(text).Key
+		for _, f := range touched {
+			f.endBody(key)
 		}
 		touched = touched[:0]
 	}
+	groups := make([]*fusedGroup, len(fusers))
+	for k, f := range fusers {
+		groups[k] = f.finish()
+	}
+	return groups
+}
+
+// newFusers also returns the places of each head. It reserves memory, because
+// growing the lists would double the time to start.
+func (m *Model) newFusers() (fusers []*fuser, places [][]place) {
+	stride, starts := vec.Stride(m.Weights.Labels), m.Weights.States.Starts
+	sizes := make([]struct{ attributes, weights int }, len(m.StateNames.Heads))
+	for id := range uint32(m.StateNames.Len()) {
+		size := &sizes[m.StateNames.Head(id)]
+		size.attributes, size.weights = size.attributes+1, size.weights+int(starts[id+1]-starts[id])
+	}
+	places = make([][]place, len(sizes))
+	for k := range m.Templates.Groups {
+		g := &m.Templates.Groups[k]
+		f := &fuser{fusedGroup: fusedGroup{Group: g, width: (g.MaxShift - g.MinShift + 1) * stride}}
+		bodies, weights := 0, 0
+		for _, member := range g.Members {
+			if head := slices.Index(m.StateNames.Heads, m.Templates.List[member.Template].Head); head >= 0 {
+				places[head] = append(places[head], place{f, uint32((g.MaxShift - member.Shift) * stride)})
+				bodies, weights = max(bodies, sizes[head].attributes), weights+sizes[head].weights
+			}
+		}
+		bodies += bodies / 2 // a guess: most bodies are seen at every shift
+		f.keys, f.offsets = make([]uint64, 0, bodies), make([]uint32, 0, bodies)
+		if f.dense(0) {
+			f.blocks = make([]float32, 0, (bodies+1)*f.width)
+		} else {
+			f.sparse = make([]score, 0, min(weights, len(m.Weights.States.Values)))
+		}
+		fusers = append(fusers, f)
+	}
+	return fusers, places
 }
 
 // dense reports whether that many weights are worth a whole block. Narrow blocks
 // always are, because a group with one kind of block is added without a branch.
 func (g *fusedGroup) dense(weights int) bool { return g.width <= 20 || weights*8 >= g.width }
 
-func (g *fusedGroup) add(m *Model, key uint64, members []member, weights int) {
-	if g.dense(weights) {
-		at := len(g.blocks)
-		g.index.Add(key, uint32(at)-1)
-		g.blocks = g.blocks[:at+g.width]
-		for _, member := range members {
-			cells, values := m.Weights.States.Of(member.id)
-			for i, cell := range cells {
-				g.blocks[at+int(member.cell+cell)] += values[i]
-			}
-		}
+// endBody files the scores listed since the last body.
+func (f *fuser) endBody(key uint64) {
+	scores := f.sparse[f.first:]
+	f.keys = append(f.keys, key)
+	if !f.dense(len(scores)) {
+		scores[len(scores)-1].cell |= topBit
+		f.offsets, f.first = append(f.offsets, uint32(f.first)|topBit), len(f.sparse)
 		return
 	}
-	g.index.Add(key, uint32(len(g.sparse))|topBit-1)
-	for _, member := range members {
-		cells, values := m.Weights.States.Of(member.id)
-		for i, cell := range cells {
-			g.sparse = append(g.sparse, score{member.cell + cell, values[i]})
-		}
+	at := max(len(f.blocks), f.width)
+	if at+f.width > cap(f.blocks) {
+		f.blocks = slices.Grow(f.blocks, at+f.width)
 	}
-	g.sparse[len(g.sparse)-1].cell |= topBit
+	f.blocks = f.blocks[:at+f.width]
+	clear(f.blocks[at:]) // writing before reading saves a page fault
+	for _, s := range scores {
+		f.blocks[at+int(s.cell)] += s.weight
+	}
+	f.offsets, f.sparse = append(f.offsets, uint32(at)), f.sparse[:f.first]
+}
+
+func (f *fuser) finish() *fusedGroup {
+	g := f.fusedGroup
+	g.index = keys.NewTable(len(f.keys))
+	loader := keys.Loader{Table: &g.index}
+	for i, key := range f.keys {
+		loader.Add(key, f.offsets[i]-1) // GetAll adds the 1 again, and gives 0 for a miss
+	}
+	loader.Flush()
+	return &g
 }
 
 // addBlocks adds the block of each body to scores, each a step after the last.

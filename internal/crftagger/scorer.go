@@ -38,9 +38,8 @@ const (
 
 func (m *Model) newScorer() *scorer {
 	s, widest := &scorer{stride: vec.Stride(m.Weights.Labels)}, 1
-	groups := m.fuse()
-	for k := range groups {
-		if g := &groups[k]; g.Root < 0 || !s.sumByType(g) {
+	for _, g := range m.fuse() {
+		if g.Root < 0 || !s.sumByType(g) {
 			s.others, s.margin = append(s.others, g), max(s.margin, g.width)
 		}
 	}

@@ -14,6 +14,8 @@ var (
 	backwardAVX2    = backwardPlain
 	addProductAVX2  = addProductPlain
 	viterbiAVX2     = viterbiPlain
+	viterbiFourAVX2 = viterbiFourPlain
+	traceAVX2       = tracePlain
 	expAVX2         = expPlain
 	addAVX2         = addPlain
 	mulAVX2         = mulPlain
@@ -21,3 +23,5 @@ var (
 	dot32AVX2       = dot32Plain
 	addScaled32AVX2 = addScaled32Plain
 )
+
+func probeAllAVX2([]uint32, []uint64, *uint64, int, uint64) {}

@@ -29,6 +29,15 @@ func addProductAVX2(dst []float64, left []float64, right []float64, labels int, 
 func viterbiAVX2(delta []float64, state []float64, moves []float64, labels int, stride int)
 
 //go:noescape
+func viterbiFourAVX2(delta []float64, state []float64, moves []float64, choices []byte)
+
+//go:noescape
+func traceAVX2(delta []float64, arrivals []float64, path []int, stride int)
+
+//go:noescape
+func probeAllAVX2(dst []uint32, keys []uint64, buckets *uint64, size int, scatter uint64)
+
+//go:noescape
 func expAVX2(dst []float64, src []float64)
 
 //go:noescape

@@ -2384,6 +2384,199 @@ done2:
 	VZEROUPPER
 	RET
 
+// func viterbiFourAVX2(delta []float64, state []float64, moves []float64, choices []byte)
+// Requires: AVX, AVX2
+TEXT ·viterbiFourAVX2(SB), NOSPLIT, $0-96
+	MOVQ    delta_base+0(FP), AX
+	MOVQ    state_base+24(FP), CX
+	MOVQ    choices_base+72(FP), DX
+	MOVQ    moves_base+48(FP), BX
+	VMOVUPD (BX), Y0
+	VMOVUPD 32(BX), Y1
+	VMOVUPD 64(BX), Y2
+	VMOVUPD 96(BX), Y3
+	VMOVUPD (AX), Y4
+	MOVQ    choices_len+80(FP), BX
+	LEAQ    (DX)(BX*1), BX
+	CMPQ    DX, BX
+	JGE     done2
+
+loop1:
+	ADDQ      $0x20, AX
+	ADDQ      $0x20, CX
+	VPERMPD   $0x00, Y4, Y5
+	VADDPD    Y0, Y5, Y5
+	VPERMPD   $0x55, Y4, Y6
+	VADDPD    Y1, Y6, Y6
+	VPERMPD   $0xaa, Y4, Y7
+	VADDPD    Y2, Y7, Y7
+	VPERMPD   $0xff, Y4, Y4
+	VADDPD    Y3, Y4, Y4
+	VCMPPD    $0x01, Y6, Y5, Y8
+	VMAXPD    Y6, Y5, Y5
+	VCMPPD    $0x01, Y4, Y7, Y6
+	VMAXPD    Y4, Y7, Y7
+	VCMPPD    $0x01, Y7, Y5, Y9
+	VMAXPD    Y7, Y5, Y5
+	VADDPD    (CX), Y5, Y4
+	VMOVUPD   Y4, (AX)
+	VBLENDVPD Y9, Y6, Y8, Y8
+	VMOVMSKPD Y8, SI
+	VMOVMSKPD Y9, DI
+	SHLL      $0x04, DI
+	ORL       DI, SI
+	MOVB      SI, (DX)
+	ADDQ      $0x01, DX
+	CMPQ      DX, BX
+	JL        loop1
+
+done2:
+	VZEROUPPER
+	RET
+
+// func traceAVX2(delta []float64, arrivals []float64, path []int, stride int)
+// Requires: AVX, BMI, CMOV
+TEXT ·traceAVX2(SB), NOSPLIT, $0-80
+	MOVQ  arrivals_base+24(FP), AX
+	MOVQ  path_base+48(FP), CX
+	MOVQ  stride+72(FP), DX
+	SHLQ  $0x03, DX
+	MOVQ  path_len+56(FP), BX
+	DECQ  BX
+	MOVQ  (CX)(BX*8), SI
+	MOVQ  BX, DI
+	IMULQ DX, DI
+	MOVQ  delta_base+0(FP), R8
+	ADDQ  R8, DI
+	XORQ  R8, R8
+	CMPQ  R8, BX
+	JGE   done2
+
+loop1:
+	DECQ    BX
+	SUBQ    DX, DI
+	IMULQ   DX, SI
+	LEAQ    (AX)(SI*1), R9
+	XORQ    SI, SI
+	VMOVUPD (DI)(SI*1), Y0
+	VADDPD  (R9)(SI*1), Y0, Y0
+	XORQ    SI, SI
+	CMPQ    SI, DX
+	JGE     done4
+
+loop3:
+	VMOVUPD (DI)(SI*1), Y1
+	VADDPD  (R9)(SI*1), Y1, Y1
+	VMAXPD  Y0, Y1, Y0
+	ADDQ    $0x20, SI
+	CMPQ    SI, DX
+	JL      loop3
+
+done4:
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VMAXPD     Y1, Y0, Y0
+	VPERMILPD  $0x05, Y0, Y1
+	VMAXPD     Y1, Y0, Y0
+	XORQ       SI, SI
+	MOVQ       DX, R10
+	XORQ       R11, R11
+	CMPQ       R11, R10
+	JGE        done6
+
+loop5:
+	SUBQ      $0x20, R10
+	VMOVUPD   (DI)(R10*1), Y1
+	VADDPD    (R9)(R10*1), Y1, Y1
+	VCMPPD    $0x00, Y0, Y1, Y1
+	VMOVMSKPD Y1, R12
+	TZCNTQ    R12, R12
+	LEAQ      (R10)(R12*8), R12
+	CMOVQCC   R12, SI
+	ADDQ      $0x00, R11
+	CMPQ      R11, R10
+	JL        loop5
+
+done6:
+	SHRQ $0x03, SI
+	MOVQ SI, (CX)(BX*8)
+	ADDQ $0x00, R8
+	CMPQ R8, BX
+	JL   loop1
+
+done2:
+	VZEROUPPER
+	RET
+
+// func probeAllAVX2(dst []uint32, keys []uint64, buckets *uint64, size int, scatter uint64)
+// Requires: AVX, AVX2, BMI, CMOV, MMX+
+TEXT ·probeAllAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ keys_base+24(FP), CX
+	MOVQ keys_len+32(FP), DX
+	MOVQ buckets+48(FP), BX
+	MOVQ size+56(FP), SI
+	MOVQ scatter+64(FP), DI
+	XORQ R8, R8
+	CMPQ R8, DX
+	JGE  done2
+
+loop1:
+	MOVQ       (CX)(R8*8), R9
+	IMULQ      DI, R9
+	SHRQ       $0x20, R9
+	IMULQ      SI, R9
+	SHRQ       $0x20, R9
+	MOVL       R9, (AX)(R8*4)
+	SHLQ       $0x06, R9
+	PREFETCHT0 (BX)(R9*1)
+	ADDQ       $0x01, R8
+	CMPQ       R8, DX
+	JL         loop1
+
+done2:
+	SHLQ $0x06, SI
+	LEAQ (BX)(SI*1), SI
+	XORQ DI, DI
+	XORQ R8, R8
+	CMPQ R8, DX
+	JGE  done4
+
+loop3:
+	MOVL         (AX)(R8*4), R9
+	SHLQ         $0x06, R9
+	ADDQ         BX, R9
+	VPBROADCASTQ (CX)(R8*8), Y0
+
+search5:
+	VPCMPEQQ  (R9), Y0, Y1
+	VMOVMSKPD Y1, R10
+	VPCMPEQQ  8(R9), Y0, Y1
+	VMOVMSKPD Y1, R11
+	LEAL      32(R11)(R11*1), R11
+	ORL       R11, R10
+	TZCNTL    R10, R10
+	MOVL      40(R9)(R10*4), R11
+	MOVL      DI, R12
+	CMPL      R10, $0x05
+	CMOVLEQ   R11, R12
+	CMOVLEQ   DI, R11
+	CMPL      R12, $0x05
+	JBE       done6
+	ADDQ      $0x40, R9
+	CMPQ      R9, SI
+	CMOVQEQ   BX, R9
+	JMP       search5
+
+done6:
+	MOVL R11, (AX)(R8*4)
+	ADDQ $0x01, R8
+	CMPQ R8, DX
+	JL   loop3
+
+done4:
+	VZEROUPPER
+	RET
+
 DATA taylor0<>+0(SB)/8, $0x3ff0000000000000
 DATA taylor0<>+8(SB)/8, $0x3ff0000000000000
 DATA taylor0<>+16(SB)/8, $0x3ff0000000000000

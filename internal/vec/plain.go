@@ -110,6 +110,34 @@ func viterbiPlain(delta, state, moves []float64, labels, stride int) {
 	}
 }
 
+func tracePlain(delta, arrivals []float64, path []int, stride int) {
+	for t := len(path) - 1; t > 0; t-- {
+		best, moves := math.Inf(-1), arrivals[path[t]*stride:][:stride]
+		path[t-1] = 0
+		for i, from := range delta[(t-1)*stride:][:stride] {
+			if from+moves[i] > best {
+				best, path[t-1] = from+moves[i], i
+			}
+		}
+	}
+}
+
+func viterbiFourPlain(delta, state, moves []float64, choices []byte) {
+	for t := range choices {
+		choices[t] = 0
+		for j := range lanes {
+			best, from := math.Inf(-1), byte(0)
+			for i := range lanes {
+				if score := delta[t*lanes+i] + moves[i*lanes+j]; score > best {
+					best, from = score, byte(i)
+				}
+			}
+			delta[(t+1)*lanes+j] = best + state[(t+1)*lanes+j]
+			choices[t] |= (from&1 | from&2<<3) << j
+		}
+	}
+}
+
 func expPlain(dst, src []float64) {
 	for i, x := range src {
 		if x < -708 {

@@ -97,6 +97,32 @@ func Viterbi(delta, state, moves []float64, labels, stride int) {
 	viterbiPlain(delta, state, moves, labels, stride)
 }
 
+// Trace fills a path backwards from its last label, after Viterbi. Path[t-1] is
+// the lowest i with the greatest delta[t-1][i] + arrivals[path[t]][i].
+func Trace(delta, arrivals []float64, path []int, stride int) {
+	if hasAVX2 {
+		traceAVX2(delta, arrivals, path, stride)
+		return
+	}
+	tracePlain(delta, arrivals, path, stride)
+}
+
+// ViterbiFour is Viterbi for a stride of 4, with four rows of moves. For row t+1
+// it sets choices[t] to the lowest i that gave each maximum: see Choice.
+func ViterbiFour(delta, state, moves []float64, choices []byte) {
+	if hasAVX2 {
+		viterbiFourAVX2(delta, state, moves, choices)
+		return
+	}
+	viterbiFourPlain(delta, state, moves, choices)
+}
+
+// Choice returns the label before label j, from a byte of ViterbiFour's choices.
+func Choice(choices byte, j int) int {
+	bits := int(choices) >> (j & 3)
+	return bits&1 | bits>>3&2
+}
+
 // Exp sets dst[i] to e to the power src[i], which is at most 709. It gives 0
 // below -708, where results would be subnormal and slow.
 func Exp(dst, src []float64) {

@@ -83,6 +83,33 @@ func TestKernelsEqualTheirTwins(t *testing.T) {
 			pick(plain, viterbiPlain, Viterbi)(delta, random(r, n*stride), moves, labels, stride)
 			return delta
 		},
+		"Trace": func(r *rand.Rand, plain bool, n, _, stride int) (labels []float64) {
+			delta, arrivals, path := make([]float64, n*stride), make([]float64, stride*stride), make([]int, n)
+			for _, x := range [][]float64{delta, arrivals} {
+				for i := range x {
+					x[i] = []float64{0, 1, 2, 3, math.Inf(-1)}[r.IntN(5)]
+				}
+			}
+			path[n-1] = r.IntN(stride)
+			pick(plain, tracePlain, Trace)(delta, arrivals, path, stride)
+			for _, label := range path {
+				labels = append(labels, float64(label))
+			}
+			return labels
+		},
+		"ViterbiFour": func(r *rand.Rand, plain bool, n, _, _ int) []float64 {
+			delta, state, moves, choices := make([]float64, 4*n), make([]float64, 4*n), make([]float64, 16), make([]byte, n-1)
+			for _, x := range [][]float64{delta, state, moves} {
+				for i := range x {
+					x[i] = []float64{0, 1, 2, 2, math.Inf(-1)}[r.IntN(5)] // with many ties
+				}
+			}
+			pick(plain, viterbiFourPlain, ViterbiFour)(delta, state, moves, choices)
+			for _, c := range choices {
+				delta = append(delta, float64(c))
+			}
+			return delta
+		},
 		"Exp": func(r *rand.Rand, plain bool, n, labels, _ int) []float64 {
 			x := []float64{math.Inf(-1), 0, -708, 709, -708.5, -1e300}
 			for range n * labels {

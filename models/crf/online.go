@@ -3,19 +3,16 @@ package crf
 import (
 	"math"
 	"math/rand/v2"
-	"os"
-	"strconv"
 )
 
-func Env(name string, d float64) float64 {
-	if v, err := strconv.ParseFloat(os.Getenv(name), 64); err == nil {
-		return v
-	}
-	return d
-}
-
-var batchPositions = int(Env("BATCH", 200))
-var learningRate = Env("RATE", 0.15)
+// The settings of AdaGrad, tuned on held-out chunking data. The rate falls in a
+// straight line over the run.
+const (
+	batchPositions = 500
+	firstRate      = 0.5
+	lastRate       = 0.075
+	squaresFloor   = 0.3 // keeps the first steps of a rare feature short
+)
 
 // adagrad takes stochastic steps on small batches. Each batch bears the share
 // of an attribute's penalty that it has of the attribute's occurrences.
@@ -30,7 +27,7 @@ type adagrad struct {
 }
 
 func newAdagrad(o *objective, x []float64, seed uint64) *adagrad {
-	a := &adagrad{objective: o, x: x, squares: make([]float32, len(x)), rate: learningRate, random: rand.New(rand.NewPCG(seed, 0))}
+	a := &adagrad{objective: o, x: x, squares: make([]float32, len(x)), random: rand.New(rand.NewPCG(seed, 0))}
 	for k, l := range o.layouts() {
 		a.hits[k] = make([]uint32, len(l.counts))
 	}
@@ -42,7 +39,6 @@ func newAdagrad(o *objective, x []float64, seed uint64) *adagrad {
 func (r *run) online(x []float64, passes int) Stop {
 	a := newAdagrad(r.objective, x, r.options.Seed)
 	for pass := range passes {
-		a.rate = learningRate * math.Pow(Env("DECAY", 1), float64(pass))
 		loss := 0.0
 		var batch []Sequence
 		positions := 0
@@ -54,6 +50,8 @@ func (r *run) online(x []float64, passes int) Stop {
 					r.keep(x, math.NaN())
 					return Interrupted
 				}
+				done := (float64(pass) + float64(k)/float64(len(r.data.Sequences))) / float64(passes)
+				a.rate = firstRate + done*(lastRate-firstRate)
 				loss += a.step(batch, positions)
 				batch, positions = batch[:0], 0
 			}
@@ -92,21 +90,25 @@ func (a *adagrad) step(batch []Sequence, positions int) (loss float64) {
 	return loss
 }
 
-var floor = Env("FLOOR", 1e-2)
 
 // update moves the variables from from to to, which bear share of their penalty.
 func (a *adagrad) update(from, to int, share float64) {
-	gradient := a.workers[0].gradient
-	for i := from; i < to; i++ {
-		slot, scale := a.slots[i], float64(a.scales[i])
-		g := scale*gradient[slot] + 2*a.l2*share*a.x[i]
+	gradient, table, slots := a.workers[0].gradient, a.table, a.slots[from:to]
+	xs, squares, scales := a.x[from:to], a.squares[from:to], a.scales[from:to]
+	l1, l2 := a.l1*share, 2*a.l2*share
+	for i, slot := range slots {
+		x, scale := xs[i], float64(scales[i])
+		g := scale*gradient[slot] + l2*x
 		gradient[slot] = 0
-		a.squares[i] += float32(g * g)
-		rate := a.rate * scale / math.Sqrt(float64(a.squares[i])+floor)
-		x := a.x[i] - rate*g
-		if a.l1 > 0 {
-			x = shrink(x, rate*a.l1*scale*share)
+		squares[i] += float32(g * g)
+		rate := a.rate * scale * float64(roughInverseRoot(squares[i]+squaresFloor))
+		if x -= rate * g; l1 > 0 {
+			x = shrink(x, rate*l1*scale)
 		}
-		a.x[i], a.table[slot] = x, a.entry(i, x)
+		xs[i], table[slot] = x, a.entry(from+i, x)
 	}
 }
+
+// roughInverseRoot is within 4% of 1/√x, which is enough for a learning rate:
+// halving the bits of a float halves its logarithm.
+func roughInverseRoot(x float32) float32 { return math.Float32frombits(0x5f376000 - math.Float32bits(x)>>1) }

@@ -93,7 +93,12 @@ func (p *Plan) Train(ctx context.Context) (Result, error) {
 	return Result{Model: r.model(r.kept), Objective: r.keptValue, Iterations: r.iterations, Stop: stop}, nil
 }
 
-var warmPasses = int(Env("WARM", 3))
+// Stochastic passes start L-BFGS near the optimum, if the corpus is large enough
+// for that to save time.
+const (
+	warmPasses    = 8
+	warmPositions = 20000
+)
 
 func (r *run) minimise(x []float64) Stop {
 	o := r.options
@@ -103,8 +108,8 @@ func (r *run) minimise(x []float64) Stop {
 	if o.Online {
 		return cmp.Or(r.online(x, o.IterationLimit()), PassesDone)
 	}
-	if o.Prior == nil && len(r.data.Gold) > 20000 {
-		if stop := r.online(x, warmPasses); stop != running {
+	if o.Prior == nil && len(r.data.Gold) > warmPositions {
+		if stop := r.online(x, min(warmPasses, o.IterationLimit()/2)); stop != running {
 			return stop
 		}
 	}

@@ -93,7 +93,8 @@ type Lattice struct {
 	state []float64
 	edges Edges
 
-	delta []float64
+	delta   []float64
+	choices []byte
 
 	// In logarithms, alpha holds log α and emit holds log β.
 	alpha, emit, scales, marginals []float64

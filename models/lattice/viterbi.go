@@ -19,9 +19,19 @@ func (l *Lattice) Viterbi(path []int) (score float64, err error) {
 	if !finite(score) {
 		return 0, l.failure(l.delta)
 	}
-	l.trace(path, last)
+	if !l.hasChoices() {
+		l.trace(path, last)
+		return score, nil
+	}
+	for t, label := last-1, path[last]; t >= 0; t-- {
+		label = vec.Choice(l.choices[t], label)
+		path[t] = label
+	}
 	return score, nil
 }
+
+// hasChoices picks the fast path for segmenters, which have four labels.
+func (l *Lattice) hasChoices() bool { return l.chain.labels == 4 && l.edges == nil }
 
 // fillDelta computes δ[t][j] = maxᵢ (δ[t-1][i] + move[i][j]) + state[t][j].
 func (l *Lattice) fillDelta() {
@@ -29,6 +39,11 @@ func (l *Lattice) fillDelta() {
 	resize(&l.delta, len(l.state))
 	copy(l.delta, c.start)
 	vec.Add(l.delta[:c.stride], l.state)
+	if l.hasChoices() {
+		l.choices = slices.Grow(l.choices[:0], l.n)[:l.n-1]
+		vec.ViterbiFour(l.delta, l.state, c.moves, l.choices)
+		return
+	}
 	if l.edges == nil {
 		vec.Viterbi(l.delta, l.state, c.moves, c.labels, c.stride)
 		return
@@ -41,6 +56,10 @@ func (l *Lattice) fillDelta() {
 // trace fills the path before position from with the best way to get there.
 // Finding each predecessor again costs less than recording them all.
 func (l *Lattice) trace(path []int, from int) {
+	if l.edges == nil {
+		vec.Trace(l.delta, l.chain.arrivals, path[:from+1], l.chain.stride)
+		return
+	}
 	for t := from; t > 0; t-- {
 		path[t-1], _ = bestSum(l.chain.row(l.delta, t-1), l.arrivals(t, path[t]))
 	}

@@ -1,9 +1,9 @@
 // Package splitter is the timing loop that every Chinese segmenter's worker shares:
 //
-//	WORKER MODE TEXT PASSES WORDS
+//	WORKER MODE TEXT WORDS [TIMED]
 //
-// It writes the words of each line of TEXT to WORDS, and prints the cost of so
-// many passes over the text. With 0 passes it prints nothing.
+// It writes the words of each line of TEXT to WORDS, and prints the cost of one
+// pass over the text TIMED. A repeated text would flatter any cache.
 package splitter
 
 import (
@@ -11,15 +11,14 @@ import (
 	"log"
 	"os"
 	"runtime"
-	"strconv"
 	"strings"
 	"time"
 )
 
 // Mode returns the way of splitting that was asked for.
 func Mode() string {
-	if len(os.Args) != 5 {
-		log.Fatalf("usage: %s MODE TEXT PASSES WORDS", os.Args[0])
+	if len(os.Args) < 4 {
+		log.Fatalf("usage: %s MODE TEXT WORDS [TIMED]", os.Args[0])
 	}
 	return os.Args[1]
 }
@@ -27,38 +26,37 @@ func Mode() string {
 // Run times split, which gives tokens in the library's own form. Turning them
 // into words is not timed.
 func Run[Token any](split func(line string) []Token, word func(line string, token Token) string) {
-	text, err := os.ReadFile(os.Args[2])
-	Check(err)
-	passes, err := strconv.Atoi(os.Args[3])
-	Check(err)
-	lines := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
-
 	var words []byte
-	for _, line := range lines {
+	for _, line := range readLines(os.Args[2]) {
 		for _, token := range split(line) {
 			words = append(append(words, word(line, token)...), ' ')
 		}
 		words = append(words, '\n')
 	}
-	Check(os.WriteFile(os.Args[4], words, 0o644))
-	if passes == 0 {
+	Check(os.WriteFile(os.Args[3], words, 0o644))
+	if len(os.Args) == 4 {
 		return
 	}
+	lines := readLines(os.Args[4])
 
 	runtime.GC() // so that the garbage of loading is not counted
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	tokens, start := 0, time.Now()
-	for range passes {
-		for _, line := range lines {
-			tokens += len(split(line))
-		}
+	for _, line := range lines {
+		tokens += len(split(line))
 	}
 	seconds := time.Since(start).Seconds()
 	runtime.ReadMemStats(&after)
 	Check(json.NewEncoder(os.Stdout).Encode(map[string]float64{
 		"seconds": seconds, "allocationsPerToken": float64(after.Mallocs-before.Mallocs) / float64(tokens),
 	}))
+}
+
+func readLines(path string) []string {
+	text, err := os.ReadFile(path)
+	Check(err)
+	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
 }
 
 // Itself is the word of a token that is a string already.
