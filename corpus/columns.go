@@ -113,11 +113,14 @@ func (r *Reader) addColumnsRow(s *Sentence, row string) error {
 func (r *Reader) chooseLayout(first string) error {
 	rows := slices.DeleteFunc(newSample(r.lines.Peek(0)).rows, isDocumentStart)
 	r.layout, _ = commonestLayout(slices.Insert(rows, 0, first))
-	if r.options.Input {
+	if r.options.Input && !r.options.Pinned {
 		return nil
 	}
-	// upos and xpos mean the last column here, so one flag suits a mix of files.
+	// upos and xpos mean a file's only label column, so one flag suits a mix of files.
 	column, err := strconv.Atoi(r.options.Label)
+	if err != nil && r.options.Label != "" && r.layout.width > 2 {
+		return r.lines.Errorf("--label %s names a CoNLL-U column, and these columns have no names; give a number from 1 to %d", r.options.Label, r.layout.width-1)
+	}
 	if err != nil {
 		column = r.layout.width - 1
 	}

@@ -19,12 +19,12 @@ const (
 	sampleRows  = 1000
 )
 
-func detect(lines *textio.Lines, name string, input bool) (Format, error) {
+func detect(lines *textio.Lines, name string, o Options) (Format, error) {
 	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
 	switch {
 	case extension == ".conllu":
 		return CoNLLU, nil
-	case input:
+	case o.Input && !o.Pinned:
 		if format := newSample(lines.Peek(1)).plainCorpus(); format != Text {
 			return "", fmt.Errorf("%s looks like a corpus in %s format, not prose; pass --format %[2]s, or --format text to read it as prose", name, format)
 		}
@@ -33,6 +33,8 @@ func detect(lines *textio.Lines, name string, input bool) (Format, error) {
 		return JSONL, nil
 	case extension == ".crfsuite":
 		return CRFsuite, nil
+	case o.Input:
+		return newSample(lines.Peek(1)).pinnedFormat(), nil
 	}
 	return newSample(lines.Peek(sampleBytes)).corpusFormat(), nil
 }
@@ -82,6 +84,16 @@ func (s sample) corpusFormat() Format {
 		return Slash
 	}
 	return Words
+}
+
+// pinnedFormat allows for slash in which few words have a tag.
+func (s sample) pinnedFormat() Format {
+	format := s.corpusFormat()
+	oneLine := format == Columns && len(s.rows) == 1 && !strings.Contains(s.rows[0], "\t")
+	if len(s.rows) == 0 || (format == Words || oneLine) && s.taggedShare() > 0 {
+		return Slash
+	}
+	return format
 }
 
 func (s sample) isJSONL() bool {

@@ -17,12 +17,17 @@ type Options struct {
 	// Label is the column that holds the labels: "upos", "xpos" or a number
 	// counted from 0. Empty means UPOS in CoNLL-U, and the last one in columns.
 	Label string
+	// LabelIn, unless empty, is the only format that Label applies to.
+	LabelIn Format
 	// Input says that the file is to be tagged, not learnt from. Labels are then
 	// optional, every column of a columns file stays in Words and Extra, and
 	// blank lines of text, words, slash and jsonl are empty sentences. With no
 	// Format the file is text, unless its name ends in .conllu; one that is
 	// plainly a column corpus is refused.
 	Input bool
+	// Pinned says that Input holds some labels. Its format is then recognised as a
+	// corpus's is, and a columns file has a label column.
+	Pinned bool
 }
 
 // Check returns an error if the options would suit no file.
@@ -66,9 +71,12 @@ func NewReader(r io.Reader, name string, o Options) (*Reader, error) {
 	}
 	o.Format = Format(strings.ToLower(string(o.Format)))
 	if o.Format == "" {
-		if o.Format, err = detect(lines, name, o.Input); err != nil {
+		if o.Format, err = detect(lines, name, o); err != nil {
 			return nil, err
 		}
+	}
+	if o.LabelIn != "" && o.LabelIn != o.Format {
+		o.Label = ""
 	}
 	reader := &Reader{lines: lines, name: name, options: o}
 	if err := reader.chooseParser(); err != nil {

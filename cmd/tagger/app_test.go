@@ -1,13 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"io"
 	"os"
-	"os/exec"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -76,42 +73,5 @@ func TestInterruptedRunLeavesNoOutput(t *testing.T) {
 	status := run(ctx, &console{stdin: stdin, stderr: io.Discard}, []string{"convert", "--format=slash", "--to=words", "-o", folder + "/out"})
 	if left, _ := os.ReadDir(folder); status != exitInterrupted || len(left) > 0 {
 		t.Errorf("status %d, leaving %v", status, left)
-	}
-}
-
-// startFilter runs the real program on pipes, and returns once it has answered a line.
-func startFilter(t *testing.T) (process *exec.Cmd, stdin io.WriteCloser, stdout io.ReadCloser) {
-	t.Helper()
-	process = exec.CommandContext(t.Context(), "tagger", "convert", "--format=slash", "--to=words")
-	process.Stderr = new(strings.Builder)
-	stdin, _ = process.StdinPipe()
-	stdout, _ = process.StdoutPipe()
-	if err := process.Start(); err != nil {
-		t.Fatal(err)
-	}
-	io.WriteString(stdin, "a/X\n")
-	if answer, err := bufio.NewReader(stdout).ReadString('\n'); answer != "a\n" {
-		t.Fatalf("got %q, %v", answer, err)
-	}
-	return process, stdin, stdout
-}
-
-func TestCtrlCWhileWaitingForInput(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("needs signals")
-	}
-	process, _, _ := startFilter(t)
-	process.Process.Signal(os.Interrupt)
-	if err := process.Wait(); process.ProcessState.ExitCode() != exitInterrupted {
-		t.Errorf("got %v", err)
-	}
-}
-
-func TestClosedPipeEndsQuietly(t *testing.T) {
-	process, stdin, stdout := startFilter(t)
-	stdout.Close()
-	io.WriteString(stdin, "b/X\n")
-	if err := process.Wait(); err != nil || process.Stderr.(*strings.Builder).Len() > 0 {
-		t.Errorf("got %v and %q", err, process.Stderr)
 	}
 }

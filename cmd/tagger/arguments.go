@@ -28,7 +28,7 @@ func arrange(app *cli.App, args []string) (path, rest []string, err error) {
 	for len(args) > 0 {
 		arg := args[0]
 		args = args[1:]
-		name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+		name, value, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
 		switch {
 		case arg == "--":
 			files, args = append(files, args...), nil
@@ -45,10 +45,14 @@ func arrange(app *cli.App, args []string) (path, rest []string, err error) {
 		}
 		flags, given = append(flags, arg), append(given, flag)
 		if takesValue(flag) && !hasValue {
-			if len(args) == 0 {
-				return path, nil, usagef("%s needs a value", dashed(name))
+			if len(args) > 0 {
+				value, args = args[0], args[1:]
 			}
-			flags, args = append(flags, args[0]), args[1:]
+			flags = append(flags, value)
+		}
+		// An unset shell variable, as in -m "$MODEL", must not select the default.
+		if takesValue(flag) && value == "" {
+			return path, nil, usagef("%s needs a value", dashed(name))
 		}
 	}
 

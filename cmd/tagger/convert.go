@@ -2,7 +2,6 @@ package main
 
 import (
 	"io"
-	"strconv"
 
 	"github.com/urfave/cli/v2"
 
@@ -31,7 +30,7 @@ func convertCommand(con *console) *cli.Command {
 				return usagef("raw text has no tokens to convert; split it with 'tagger segment', or pass --format words")
 			}
 			// A number names a column of the input, not of the CoNLL-U to be written.
-			if _, err := strconv.Atoi(options.Label); err != nil {
+			if !isNumber(options.Label) {
 				encoder.Label = options.Label
 			}
 			return con.writeOutput(path, c.Args().Slice(), func(out *output) error {

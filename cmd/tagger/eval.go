@@ -1,13 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
+	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -23,6 +20,7 @@ type evalRun struct {
 	input                 corpus.Options
 	output, unknown, plot string
 	raw, json             bool
+	threads               int
 
 	labels eval.LabelReport
 }
@@ -33,7 +31,7 @@ func evalCommand(con *console) *cli.Command {
 		Name:      "eval",
 		Usage:     "score a model against annotated text",
 		ArgsUsage: "[GOLD...]",
-		Description: describe("The model tags the gold words, or with --raw their text, where its words are scored\ntoo. Gold words without labels, or a model that only segments, imply --raw.",
+		Description: describe("The model tags the gold words, or with --raw their text, where its words are scored\ntoo. Chinese words without labels, or a model that only segments, imply --raw.",
 			"tagger eval -m pos.model test.conllu",
 			"tagger eval --lang zh --raw test.conllu",
 			"tagger eval -m ner.model --json --plot confusion.svg test.txt"),
@@ -42,9 +40,16 @@ func evalCommand(con *console) *cli.Command {
 			&cli.StringFlag{Name: "unknown", Usage: "leave out tokens whose gold label is `MARK`", Destination: &r.unknown},
 			&cli.BoolFlag{Name: "json", Usage: "write JSON, with scores from 0 to 1", Destination: &r.json},
 			&cli.StringFlag{Name: "plot", Usage: "draw the confusion matrix in `FILE`.svg", TakesFile: true, Destination: &r.plot},
-			outputFlag(&r.output), threadsFlag(new(int)), quietFlag(new(bool)),
+			outputFlag(&r.output), threadsFlag(&r.threads), quietFlag(new(bool)),
 		}),
 		Action: func(c *cli.Context) error {
+			switch {
+			case r.input.Format == corpus.Text:
+				return usagef("raw text has no gold words or labels; --raw takes the text from an annotated corpus")
+			case r.raw && r.unknown != "":
+				return usagef("--unknown leaves out gold words, which --raw cannot do; give one of them")
+			}
+			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(r.threads)) // Evaluate uses them all; 0 changes nothing
 			inputs := slices.Concat(c.Args().Slice(), r.files())
 			return r.withPlot(r.plot, append(inputs, r.output), r.drawConfusion, func() error {
 				return r.writeOutput(r.output, inputs, func(out *output) error { return r.run(c, out) })
@@ -58,12 +63,7 @@ func (r *evalRun) run(c *cli.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	likely := cmp.Or(r.input.Format, corpus.Columns)
-	if strings.Contains(c.Args().First(), ".conllu") {
-		likely = corpus.CoNLLU
-	}
-	r.input.Label = cmp.Or(r.input.Label, models.label(likely))
-	gold, err := r.readCorpus(c.Context, c.Args().Slice(), r.input)
+	gold, err := r.readCorpus(c.Context, c.Args().Slice(), withLearntLabel(r.input, models.info))
 	if err != nil {
 		return err
 	}
@@ -89,8 +89,6 @@ func (r *evalRun) run(c *cli.Context, out io.Writer) error {
 
 func (r *evalRun) write(out io.Writer, report any, err error, print func()) error {
 	switch {
-	case errors.Is(err, eval.ErrNoCommonLabels):
-		return fmt.Errorf("%w; check --label, or score the words alone after 'tagger convert --to words'", err)
 	case err != nil:
 		return err
 	case r.json:

@@ -7,20 +7,17 @@ import (
 )
 
 func exportCommand(con *console) *cli.Command {
-	var path string
+	var path, encoding string
 	return &cli.Command{
 		Name:      "export",
 		Usage:     "write a CRF as a CRF++ text model",
 		ArgsUsage: "MODEL",
 		Description: describe("The model's templates must use only %x, as CRF++ has no other macro.",
 			"tagger export -o model.txt chunk.model"),
-		Flags: []cli.Flag{outputFlag(&path)},
+		Flags: []cli.Flag{outputFlag(&path), modelEncodingFlag(&encoding)},
 		Action: func(c *cli.Context) error {
-			if c.NArg() != 1 {
-				return usagef("export needs one model")
-			}
 			name := c.Args().First()
-			t, err := openModel(name, "")
+			t, err := con.openModelArgument(c, encoding)
 			if err != nil {
 				return err
 			}

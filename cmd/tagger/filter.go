@@ -32,13 +32,16 @@ func (f *filter) flags() []cli.Flag {
 func (f *filter) run(con *console, c *cli.Context, start func(from corpus.Format, file int) (func() converter, error)) error {
 	args, file := c.Args().Slice(), 0
 	return con.writeOutput(f.output, slices.Concat(args, f.files()), func(out *output) error {
+		if out.file == nil {
+			out.Reset(interruptibleWriter{c.Context, con.stdout})
+		}
 		return con.eachReader(c.Context, args, f.input, func(r *corpus.Reader) error {
 			file++
 			newConverter, err := start(r.Format(), file)
 			if err != nil {
 				return err
 			}
-			return stream(r, out, parallel.Workers(f.threads), newConverter)
+			return stream(c.Context, r, out, parallel.Workers(f.threads), newConverter)
 		})
 	})
 }
@@ -67,14 +70,26 @@ func (w *rawWriter) appendLine(dst []byte, line *corpus.Sentence, text string, t
 func (w *rawWriter) appendSentence(dst []byte, line *corpus.Sentence, text string, n int, tokens []tagger.Token, t *corpus.Tagging) ([]byte, error) {
 	start := tokens[0].Start
 	w.fill(line, text[start:tokens[len(tokens)-1].End], start, tokens)
-	w.sentence.ID = fmt.Sprintf("%d-%d-%d", w.file, line.Line, n+1)
+	switch {
+	case line.ID == "":
+		w.sentence.ID = fmt.Sprintf("%d-%d-%d", w.file, line.Line, n+1)
+	case n == 0:
+		w.sentence.ID = line.ID
+	default:
+		w.sentence.ID = fmt.Sprintf("%s-%d", line.ID, n+1)
+	}
 	return w.encoder.Append(dst, &w.sentence, t)
 }
 
 func (w *rawWriter) fill(line *corpus.Sentence, text string, offset int, tokens []tagger.Token) {
 	s, n := &w.sentence, len(tokens)
-	s.Text, s.Format, s.File, s.Line = text, corpus.Text, line.File, line.Line
-	s.Words, s.Spans = slices.Grow(s.Words[:0], n)[:n], slices.Grow(s.Spans[:0], n)[:n]
+	words, spans := slices.Grow(s.Words[:0], n)[:n], slices.Grow(s.Spans[:0], n)[:n]
+	if line.Format == corpus.JSONL {
+		*s = *line // for its other members, such as an id
+	} else {
+		s.Format, s.File, s.Line = corpus.Text, line.File, line.Line
+	}
+	s.Text, s.Words, s.Spans, s.Labels = text, words, spans, nil
 	for i := range tokens {
 		s.Words[i], s.Spans[i] = tokens[i].Text, corpus.Span{Start: tokens[i].Start - offset, End: tokens[i].End - offset}
 	}

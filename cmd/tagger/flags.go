@@ -1,6 +1,9 @@
 package main
 
 import (
+	"path/filepath"
+	"strings"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/seqtag/seqtag/corpus"
@@ -73,8 +76,8 @@ func outputFlag(path *string) *cli.StringFlag {
 		TakesFile:   true,
 		Destination: path,
 		Action: func(_ *cli.Context, path string) error {
-			if path == "" {
-				return usagef("-o needs the name of a file")
+			if strings.EqualFold(filepath.Ext(path), ".gz") {
+				return usagef("-o does not compress, so %s could not be read back; drop the .gz, or pipe the output to gzip", path)
 			}
 			return nil
 		},

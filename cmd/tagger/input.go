@@ -80,32 +80,3 @@ func (con *console) readCorpus(ctx context.Context, args []string, o corpus.Opti
 	})
 	return all, err
 }
-
-// interruptible lets a context end a read that is blocked on a terminal or a pipe.
-type interruptible struct {
-	ctx    context.Context
-	source io.Reader
-	buffer []byte // an abandoned read may still write here, so it cannot be the caller's
-}
-
-func (r *interruptible) Read(p []byte) (int, error) {
-	if err := r.ctx.Err(); err != nil {
-		return 0, err
-	}
-	if len(r.buffer) < len(p) {
-		r.buffer = make([]byte, len(p))
-	}
-	var n int
-	var err error
-	buffer, done := r.buffer[:len(p)], make(chan struct{})
-	go func() {
-		n, err = r.source.Read(buffer)
-		close(done)
-	}()
-	select {
-	case <-done:
-		return copy(p, buffer[:n]), err
-	case <-r.ctx.Done():
-		return 0, r.ctx.Err()
-	}
-}

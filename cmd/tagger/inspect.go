@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -25,7 +26,7 @@ func inspectCommand(con *console) *cli.Command {
 		Name:      "inspect",
 		Usage:     "show what a model holds, and why it chose a label",
 		ArgsUsage: "MODEL",
-		Description: describe("MODEL is a file, or zh or en. A SENTENCE is raw text, or for a model that reads\nfurther columns, tokens with their columns joined by slashes.",
+		Description: describe("MODEL is a file, -, zh or en. A SENTENCE is raw text, or for a model that reads\nfurther columns, tokens with their columns joined by slashes.",
 			"tagger inspect pos.model",
 			"tagger inspect --templates en > my.template",
 			"tagger inspect --expand 'They/PRP knock/VBP' chunk.model",
@@ -38,16 +39,18 @@ func inspectCommand(con *console) *cli.Command {
 			&cli.StringFlag{Name: "expand", Usage: "show what the templates give for each token of `SENTENCE`", Destination: &r.expand},
 			&cli.StringFlag{Name: "explain", Usage: "show which features voted for each label in `SENTENCE`, and for its runner-up", Destination: &r.explain},
 			&cli.IntFlag{Name: "token", Usage: "with --explain, only token `N`, counted from 1", DefaultText: "all", Destination: &r.token},
-			otherEncodingFlag("model-encoding", "a CRF++ text model", &r.encoding),
+			modelEncodingFlag(&r.encoding),
 		},
 		Action: func(c *cli.Context) error {
 			switch {
-			case c.NArg() != 1:
-				return usagef("inspect needs one model")
+			case r.templates && (r.json || r.expand != "" || r.explain != ""), r.expand != "" && r.explain != "":
+				return usagef("give one of --templates, --expand and --explain; --templates has no JSON form")
+			case r.expand+r.explain != "" && strings.TrimSpace(r.expand+r.explain) == "":
+				return usagef("--expand and --explain need a sentence with words in it")
 			case r.top < 0 || c.IsSet("token") && (r.token < 1 || r.explain == ""):
 				return usagef("--top needs a number from 0, and --token one from 1 together with --explain")
 			}
-			t, err := openModel(c.Args().First(), r.encoding)
+			t, err := con.openModelArgument(c, r.encoding)
 			if err == nil && r.segmenter {
 				t, err = t.Segmenter()
 			}
@@ -61,6 +64,8 @@ func inspectCommand(con *console) *cli.Command {
 
 func (r *inspectRun) show(w io.Writer, t *tagger.Tagger) error {
 	switch {
+	case r.templates && t.Info().Templates == "":
+		return errors.New("this model has no templates: it is an HMM, or it reads its attributes from the input")
 	case r.templates:
 		_, err := io.WriteString(w, t.Info().Templates)
 		return err

@@ -25,11 +25,31 @@ func builtIn(name string) func() (*tagger.Tagger, error) {
 }
 
 // openModel opens a model file, or the built-in zh or en when no file has that name.
-func openModel(name, encoding string) (*tagger.Tagger, error) {
+// The encoding is that of a CRF++ text model, and encodingFlag is what sets it.
+func openModel(name, encoding, encodingFlag string) (*tagger.Tagger, error) {
 	if info := statPath(name); builtIn(name) != nil && (info == nil || info.IsDir()) {
 		return builtIn(name)()
 	}
-	return tagger.OpenEncoded(name, encoding)
+	t, err := tagger.OpenEncoded(name, encoding)
+	return t, textio.WithEncodingFlag(err, encodingFlag)
+}
+
+// openModelArgument is openModel for a command whose input is a model, which may be "-".
+func (con *console) openModelArgument(c *cli.Context, encoding string) (*tagger.Tagger, error) {
+	switch name := c.Args().First(); {
+	case c.NArg() != 1:
+		return nil, usagef("%s needs one model", c.Command.Name)
+	case name != "-":
+		return openModel(name, encoding, "--model-encoding")
+	case encoding != "":
+		return nil, usagef("--model-encoding needs the model in a file")
+	}
+	t, err := tagger.Read(&interruptible{ctx: c.Context, source: con.stdin})
+	return t, textio.WithEncodingFlag(err, "")
+}
+
+func modelEncodingFlag(encoding *string) cli.Flag {
+	return otherEncodingFlag("model-encoding", "a CRF++ text model", encoding)
 }
 
 // modelFlags choose a model and say how it splits text.
@@ -46,7 +66,7 @@ func (f *modelFlags) flags() []cli.Flag {
 		&cli.StringFlag{Name: "tokenizer", Usage: "split raw text by `NAME`: zh, en, gse, chars or a model file", DefaultText: "as the model does", Destination: &f.tokenizer},
 		&cli.StringFlag{Name: "dict", Usage: "keep the words in `FILE` whole: word [frequency] [tag]", TakesFile: true, Destination: &f.dict},
 		otherEncodingFlag("dict-encoding", "--dict", &f.dictEncoding),
-		otherEncodingFlag("model-encoding", "a CRF++ text model", &f.modelEncoding),
+		modelEncodingFlag(&f.modelEncoding),
 		schemeFlag(&f.noScheme),
 	}
 }
@@ -91,7 +111,7 @@ func (con *console) openModels(f modelFlags) (*models, error) {
 	case f.path != "" && f.lang != "":
 		return nil, usagef("-m and --lang both choose a model; give one")
 	case f.path != "":
-		base, err = openModel(f.path, f.modelEncoding)
+		base, err = openModel(f.path, f.modelEncoding, "--model-encoding")
 	case builtIn(f.lang) != nil:
 		base, err = builtIn(f.lang)()
 	case f.lang != "":
@@ -145,12 +165,29 @@ func textOf(s *corpus.Sentence) string {
 	return strings.Join(s.Words, " ")
 }
 
-// label returns the column that the model learnt, if a file of that format has it too.
-func (m *models) label(format corpus.Format) string {
-	if _, err := strconv.Atoi(m.info.Label); err == nil && format != m.info.Format {
+// withLearntLabel makes --label default to the column that a model learnt, in files
+// that have that column too.
+func withLearntLabel(o corpus.Options, model tagger.Info) corpus.Options {
+	if o.Label == "" {
+		o.Label, o.LabelIn = model.Label, corpus.CoNLLU
+		if isNumber(o.Label) {
+			o.LabelIn = model.Format
+		}
+	}
+	return o
+}
+
+// labelIn returns the --label that holds for a format.
+func labelIn(o corpus.Options, format corpus.Format) string {
+	if o.LabelIn != "" && o.LabelIn != format {
 		return ""
 	}
-	return m.info.Label
+	return o.Label
+}
+
+func isNumber(label string) bool {
+	_, err := strconv.Atoi(label)
+	return err == nil
 }
 
 // chooseSplitter returns what applies --tokenizer to a tagger.
@@ -172,7 +209,7 @@ func chooseSplitter(name string, base *tagger.Tagger) (func(*tagger.Tagger) *tag
 			return nil, err
 		}
 	default:
-		other, err := openModel(name, "")
+		other, err := openModel(name, "", "")
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, usagef("--tokenizer is zh, en, gse, chars or a model file, and there is no file %s", name)
 		}
@@ -212,7 +249,7 @@ func (con *console) readDictionary(path, encoding string, base *tagger.Tagger) (
 	})
 	entries, err := con.readEntries(path, encoding, func(label string) bool { return slices.Contains(labels(), label) })
 	if err != nil {
-		return nil, err
+		return nil, textio.WithEncodingFlag(err, "--dict-encoding")
 	}
 	return tokenize.NewDictionary(entries...)
 }

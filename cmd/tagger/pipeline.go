@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"io"
 
 	"github.com/seqtag/seqtag/corpus"
@@ -8,6 +9,11 @@ import (
 
 // A converter appends the output for one sentence. Each serves one goroutine.
 type converter func(dst []byte, s *corpus.Sentence) ([]byte, error)
+
+// A readError came from reading the input, not from converting or writing it.
+type readError struct{ error }
+
+func (e readError) Unwrap() error { return e.error }
 
 // A batch is some sentences on their way from the reader to the output.
 type batch struct {
@@ -24,6 +30,9 @@ func (b *batch) read(r *corpus.Reader) {
 	for size := 0; size < enough && !b.waiting; {
 		var s corpus.Sentence
 		if s, b.err = r.Read(); b.err != nil {
+			if b.err != io.EOF {
+				b.err = readError{b.err}
+			}
 			return
 		}
 		b.sentences, size, b.waiting = append(b.sentences, s), size+16+len(s.Text)+8*s.Len(), !r.Ready()
@@ -55,14 +64,16 @@ func (b *batch) write(out *output) error {
 }
 
 // stream converts every sentence on that many threads, in bounded memory and in order.
-func stream(r *corpus.Reader, out *output, threads int, newConverter func() converter) (err error) {
+func stream(ctx context.Context, r *corpus.Reader, out *output, threads int, newConverter func() converter) (err error) {
 	if threads == 1 {
 		for b, convert := new(batch), newConverter(); err == nil; err = b.write(out) {
 			b.read(r)
-			b.convert(convert)
+			if err := unlessInterrupted(ctx, func() { b.convert(convert) }); err != nil {
+				return err
+			}
 		}
 	} else {
-		err = streamInParallel(r, out, threads, newConverter)
+		err = streamInParallel(ctx, r, out, threads, newConverter)
 	}
 	if err == io.EOF {
 		return nil
@@ -70,7 +81,7 @@ func stream(r *corpus.Reader, out *output, threads int, newConverter func() conv
 	return err
 }
 
-func streamInParallel(r *corpus.Reader, out *output, threads int, newConverter func() converter) error {
+func streamInParallel(ctx context.Context, r *corpus.Reader, out *output, threads int, newConverter func() converter) error {
 	inFlight := 4 * threads
 	free, todo, ordered := make(chan *batch, inFlight), make(chan *batch, inFlight), make(chan *batch, inFlight)
 	for range inFlight {
@@ -100,7 +111,11 @@ func streamInParallel(r *corpus.Reader, out *output, threads int, newConverter f
 	}
 	for {
 		b := <-ordered
-		<-b.done
+		select {
+		case <-b.done:
+		case <-ctx.Done(): // one line can take seconds
+			return ctx.Err()
+		}
 		if err := b.write(out); err != nil {
 			return err
 		}

@@ -56,7 +56,8 @@ func (p *progress) describe(role string, sentences []corpus.Sentence, o corpus.O
 		if tokens += s.Len(); i+1 < len(sentences) && sentences[i+1].File == s.File {
 			continue
 		}
-		label := map[corpus.Format]string{corpus.CoNLLU: ", label " + cmp.Or(o.Label, "upos"), corpus.Columns: ", label column " + cmp.Or(o.Label, "last")}
+		column := labelIn(o, s.Format)
+		label := map[corpus.Format]string{corpus.CoNLLU: ", label " + cmp.Or(column, "upos"), corpus.Columns: ", label column " + cmp.Or(column, "last")}
 		p.log(fmt.Sprintf("%s: %s: format %s%s, %d sentences, %d tokens", role, s.File, s.Format, label[s.Format], i+1-first, tokens))
 		first, tokens = i+1, 0
 	}

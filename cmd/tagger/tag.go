@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,7 +50,11 @@ func tagCommand(con *console) *cli.Command {
 				return fmt.Errorf("%s: %w", r.path, tagger.ErrNoLabels)
 			}
 			r.chooseInput()
-			return r.run(con, c, r.start)
+			err = r.run(con, c, r.start)
+			if errors.As(err, new(readError)) && !c.IsSet("format") && r.models.info.Columns > 1 {
+				err = fmt.Errorf("%w\n%s reads %d columns, so its input is read as columns: a token a line", err, r.path, r.models.info.Columns)
+			}
+			return err
 		},
 	}
 }
@@ -62,11 +67,8 @@ func (r *tagRun) chooseInput() {
 	case info.Columns > 1:
 		r.input.Format = corpus.Columns
 	}
-	// Pins are labels, so their file is recognised and read as a corpus is.
-	r.input.Input = !r.pinned || r.input.Format != "" && r.input.Format != corpus.Columns
-	if r.pinned {
-		r.input.Label = cmp.Or(r.input.Label, r.models.label(r.input.Format))
-	}
+	r.input.Input, r.input.Pinned = true, r.pinned
+	r.input = withLearntLabel(r.input, r.models.info)
 }
 
 // start chooses the output for one input file.
@@ -82,8 +84,8 @@ func (r *tagRun) start(from corpus.Format, file int) (func() converter, error) {
 		return nil, usagef("--to %s has no place for probabilities; use columns or jsonl", to)
 	}
 	q.Entities = to == corpus.JSONL
-	encoder := corpus.Encoder{Format: to, Label: cmp.Or(r.input.Label, r.models.label(to))}
-	if from != corpus.CoNLLU && encoder.Label != "xpos" {
+	encoder := corpus.Encoder{Format: to, Label: labelIn(r.input, to)}
+	if from != corpus.CoNLLU && isNumber(r.input.Label) && r.input.LabelIn != corpus.CoNLLU {
 		encoder.Label = "" // a number there names a column of the input
 	}
 	return func() converter {
@@ -118,10 +120,12 @@ func (w *tagWriter) convert(dst []byte, s *corpus.Sentence) ([]byte, error) {
 func (w *tagWriter) appendTokens(dst []byte, t *tagger.Tagger, s *corpus.Sentence) (_ []byte, err error) {
 	q := w.query
 	if w.pinned && s.Len() > 0 {
-		if s.Labels == nil {
+		if s.Labels == nil && s.Format != corpus.Slash { // a word without a slash is free
 			return nil, atLine(s, fmt.Errorf("--pinned needs labels, and this input, read as %s, has none; write _ for a token that is free", s.Format))
 		}
-		q.Allowed = pins(s.Labels, t.Labels())
+		if s.Labels != nil {
+			q.Allowed = pins(s.Labels, t.Labels())
+		}
 	}
 	if w.tagging, err = t.Label(s, q); err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -23,7 +24,8 @@ type trainRun struct {
 	input   corpus.Options
 	l2      []float64
 
-	output, dev, template, lexicon, lexiconEncoding, init, plot string
+	output, dev, template, lexicon, init, plot string
+	templateEncoding, lexiconEncoding          string
 
 	folds, megabytes int
 	quiet            bool
@@ -60,6 +62,7 @@ func (r *trainRun) flags() []cli.Flag {
 		text("unknown", "the label `MARK` means not annotated", "", &o.Unknown),
 		schemeFlag(&o.NoScheme),
 		text("template", "read feature templates from `FILE`", "a built-in set", &r.template),
+		otherEncodingFlag("template-encoding", "--template", &r.templateEncoding),
 		text("lexicon", "train with the word list in `FILE`, or zh, or none", "zh for Chinese", &r.lexicon),
 		otherEncodingFlag("lexicon-encoding", "--lexicon", &r.lexiconEncoding),
 		&cli.Float64Flag{Name: "l1", Usage: "add `X` times the weights' sizes to the objective, for a small model", Destination: &o.L1},
@@ -122,7 +125,7 @@ func (r *trainRun) run(c *cli.Context) error {
 // configure checks the flags, and reads the small files that they name.
 func (r *trainRun) configure(c *cli.Context) (err error) {
 	o := &r.options
-	o.Label, o.MaxMemory, o.TemplateName = r.input.Label, int64(min(r.megabytes, 1<<30))<<20, r.template
+	o.MaxMemory, o.TemplateName = int64(min(r.megabytes, 1<<30))<<20, r.template
 	switch {
 	case r.output == "" && (r.folds == 0 || r.plot != ""):
 		return usagef("train needs -o MODEL")
@@ -140,7 +143,7 @@ func (r *trainRun) configure(c *cli.Context) (err error) {
 		return usagef("raw text shows nothing to learn; for words between spaces pass --format words")
 	}
 	if r.init != "" {
-		if o.Init, err = openModel(r.init, ""); err != nil {
+		if o.Init, err = openModel(r.init, "", ""); err != nil {
 			return err
 		}
 	}
@@ -168,9 +171,12 @@ func (r *trainRun) readTemplate() error {
 		return err
 	}
 	defer f.Close()
-	text, err := textio.ReadAll(f, r.template, "")
+	text, err := textio.ReadAll(f, r.template, r.templateEncoding)
+	if strings.Contains(text, "\r") {
+		return fmt.Errorf("%s: a carriage return is inside a line; save the file with LF or CRLF line endings", r.template)
+	}
 	r.options.Templates = cmp.Or(text, "\n") // an empty file is an error, not the built-in set
-	return err
+	return textio.WithEncodingFlag(err, "--template-encoding")
 }
 
 func (r *trainRun) readLexicon() (err error) {
@@ -183,7 +189,7 @@ func (r *trainRun) readLexicon() (err error) {
 	default:
 		listed, err := r.readEntries(r.lexicon, r.lexiconEncoding, nil)
 		if err != nil {
-			return err
+			return textio.WithEncodingFlag(err, "--lexicon-encoding")
 		}
 		entries := make([]lexicon.Entry, len(listed))
 		for i, e := range listed {
@@ -197,12 +203,15 @@ func (r *trainRun) readLexicon() (err error) {
 }
 
 func (r *trainRun) read(c *cli.Context, progress *progress) ([]corpus.Sentence, error) {
-	if r.options.Init != nil && r.input.Label == "" {
-		r.input.Label = (&models{info: r.options.Init.Info()}).label(r.input.Format)
+	if r.options.Init != nil {
+		r.input = withLearntLabel(r.input, r.options.Init.Info())
 	}
 	sentences, err := r.readCorpus(c.Context, c.Args().Slice(), r.input)
 	if err != nil {
 		return nil, err
+	}
+	if r.options.Label = r.input.Label; isNumber(r.input.Label) {
+		r.options.Label = labelIn(r.input, sentences[0].Format)
 	}
 	progress.describe("corpus", sentences, r.input)
 	if r.dev != "" {
@@ -219,9 +228,13 @@ func (r *trainRun) rescue(t *tagger.Tagger) error {
 	if t == nil {
 		return nil
 	}
-	path := r.output + ".interrupted"
+	stem := r.output
+	if info := statPath(stem); stem == "-" || info != nil && !info.Mode().IsRegular() {
+		stem = "model" // no file belongs beside a pipe or a device
+	}
+	path := stem + ".interrupted"
 	for n := 2; statPath(path) != nil; n++ {
-		path = r.output + ".interrupted" + strconv.Itoa(n)
+		path = stem + ".interrupted" + strconv.Itoa(n)
 	}
 	if err := t.Save(path); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package textio
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -69,6 +70,32 @@ func (d *decoder) valid(text string) bool {
 		!(d.replaces && strings.Contains(text, "\uFFFD"))
 }
 
-func (d *decoder) complaint() string {
-	return fmt.Sprintf("the line is not valid %s text; name the file's encoding with --encoding (gbk, big5, latin1, utf-16le...)", d.name)
+// encodingError reports a line with bytes that its encoding does not allow.
+type encodingError struct {
+	name, encoding string
+	line           int
+	holdsNUL       bool
+	flag           string // that names this file's encoding, if any does
+}
+
+func (e encodingError) Error() string {
+	remedy := "save the file as UTF-8"
+	if e.flag != "" {
+		remedy = "name the file's encoding with " + e.flag + " (gbk, big5, latin1, utf-16le...)"
+	}
+	if e.holdsNUL {
+		remedy = "remove its NUL bytes, or " + remedy
+	}
+	return fmt.Sprintf("%s:%d: the line is not valid %s text; %s", e.name, e.line, e.encoding, remedy)
+}
+
+// WithEncodingFlag makes an error about bad bytes recommend flag in place of
+// --encoding, or no flag if that is empty. Any other error is returned as it is.
+func WithEncodingFlag(err error, flag string) error {
+	bad, ok := errors.AsType[encodingError](err)
+	if !ok {
+		return err
+	}
+	bad.flag = flag
+	return bad
 }

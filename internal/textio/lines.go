@@ -114,7 +114,9 @@ func (l *Lines) fill() {
 	}
 	switch {
 	case firstLine > MaxLine:
-		l.failNextLine(fmt.Sprintf("the line is longer than %d MiB; break it into shorter lines", MaxLine>>20))
+		l.stop = func() {
+			l.err = fmt.Errorf("%s:%d: the line is longer than %d MiB; break it into shorter lines", l.name, l.number+1, MaxLine>>20)
+		}
 		return
 	case err == io.EOF:
 		end, l.stop = len(l.partial), func() {}
@@ -128,8 +130,13 @@ func (l *Lines) fill() {
 	chunk := string(l.partial[:end])
 	l.partial = l.partial[:copy(l.partial, l.partial[end:])]
 	if !l.decoder.valid(chunk) {
-		chunk = l.validLines(chunk)
-		l.failNextLine(l.decoder.complaint())
+		valid := l.validLines(chunk)
+		bad, _, _ := strings.Cut(chunk[len(valid):], "\n")
+		chunk = valid
+		l.stop = func() {
+			l.err = encodingError{name: l.name, line: l.number + 1, encoding: l.decoder.name,
+				holdsNUL: strings.Contains(bad, "\x00"), flag: "--encoding"}
+		}
 	}
 	l.ready += chunk
 }
@@ -144,10 +151,6 @@ func (l *Lines) validLines(chunk string) string {
 		end += len(line)
 	}
 	return chunk[:end]
-}
-
-func (l *Lines) failNextLine(message string) {
-	l.stop = func() { l.err = fmt.Errorf("%s:%d: %s", l.name, l.number+1, message) }
 }
 
 // ReadAll returns all of r as valid UTF-8 in which every line ends with LF. The
