@@ -99,12 +99,14 @@ func (t *Tagger) EvaluateRaw(ctx context.Context, gold []corpus.Sentence) (eval.
 		gold = joinCharacters(gold)
 	}
 	spaced := !surveyWriting(wordsOf(gold)).unspaced && t.splitter.split != SplitSegmenter
+	// Labels that place a character in its word are the split itself, not tags.
+	wordsOnly := t.tags == nil || t.split == SplitCharacters && t.tags.marksWords()
 	var scores eval.Words
 	var tokens []Token
 	for i := range gold {
 		s := &gold[i]
 		text, goldLabels := cmp.Or(s.Text, joinWords(s.Words, spaced)), s.Labels
-		if t.tags == nil || !slices.ContainsFunc(s.Labels, func(label string) bool { return label != "_" }) {
+		if wordsOnly || !slices.ContainsFunc(s.Labels, func(label string) bool { return label != "_" }) {
 			goldLabels = nil
 			tokens, err = t.AppendWords(tokens[:0], text)
 		} else {

@@ -2,8 +2,10 @@ package tagger
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/seqtag/seqtag/corpus"
@@ -80,6 +82,20 @@ type Vote struct {
 	Attribute string  `json:"attribute"`
 	Label     float64 `json:"label"`
 	RunnerUp  float64 `json:"runner_up"`
+}
+
+// MarshalJSON writes null for the score of a runner-up that an HMM without
+// smoothing rules out, since JSON has no infinity.
+func (v Vote) MarshalJSON() ([]byte, error) {
+	type fields Vote
+	finite := struct {
+		fields
+		RunnerUp *float64 `json:"runner_up"`
+	}{fields: fields(v)}
+	if !math.IsInf(v.RunnerUp, 0) {
+		finite.RunnerUp = &v.RunnerUp
+	}
+	return json.Marshal(finite)
 }
 
 // Explain explains the label of the token at a position, counted from 0.

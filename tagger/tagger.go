@@ -40,6 +40,7 @@ type Tagger struct {
 	tokenizer tokenize.Tokenizer // when set, it splits in place of a model
 	splitter  *model             // whose way of splitting is used
 	dict      *tokenize.Dictionary
+	rules     tokenize.Tokenizer // what splits when no labeler does, with dict over it; may be nil
 }
 
 // A model is what a model file holds. At least one of its labelers is set.
@@ -53,28 +54,43 @@ type model struct {
 	buffers sync.Pool // of *buffers
 }
 
-func newTagger(m *model) *Tagger { return &Tagger{model: m, splitter: m} }
+func newTagger(m *model) *Tagger { return Tagger{model: m, splitter: m}.withRules() }
+
+// withRules joins the dictionary to the tokenizer once, rather than for each text.
+func (t Tagger) withRules() *Tagger {
+	switch t.rules = t.tokenizer; {
+	case t.rules != nil:
+	case t.splitter.split == SplitCharacters:
+		t.rules = tokenize.Characters{}
+	case t.splitter.split == SplitEnglish:
+		t.rules = tokenize.English{}
+	}
+	if t.rules != nil && t.dict != nil {
+		t.rules = t.dict.Over(t.rules)
+	}
+	return &t
+}
 
 // WithDict returns a tagger that shares t's model and keeps the dictionary's
 // words whole. A word's tag holds if the model has that label.
 func (t *Tagger) WithDict(d *tokenize.Dictionary) *Tagger {
 	c := *t
 	c.dict = d
-	return &c
+	return c.withRules()
 }
 
 // WithTokenizer returns a tagger that shares t's model and splits text with tokenizer.
 func (t *Tagger) WithTokenizer(tokenizer tokenize.Tokenizer) *Tagger {
 	c := *t
 	c.tokenizer = tokenizer
-	return &c
+	return c.withRules()
 }
 
 // WithSegmenter returns a tagger that shares t's model and splits text as other does.
 func (t *Tagger) WithSegmenter(other *Tagger) *Tagger {
 	c := *t
 	c.tokenizer, c.splitter = other.tokenizer, other.splitter
-	return &c
+	return c.withRules()
 }
 
 // WithoutScheme returns a tagger that shares t's weights and decodes without

@@ -55,7 +55,7 @@ func (j *job) recipe() recipe {
 func (j *job) templates(r recipe) (ts *features.Templates, name string, err error) {
 	name, text := cmp.Or(j.TemplateName, "templates"), j.Templates
 	if text != "" {
-		if ts, err = features.Parse(text, name); err != nil {
+		if _, err = features.Parse(text, name); err != nil {
 			return nil, "", err
 		}
 	}

@@ -88,11 +88,12 @@ func (m *model) run(ctx context.Context, jobs []*job) (*Tagger, error) {
 			return nil, err
 		}
 		if jobs[i] = nil; l != nil {
-			if trained = newTagger(m); l.Task == TaskSegment {
+			if l.Task == TaskSegment {
 				m.segmenter, m.split = l, SplitSegmenter
 			} else {
 				m.tags = l
 			}
+			trained = newTagger(m)
 		}
 		if ctx.Err() != nil {
 			break
