@@ -3,11 +3,14 @@ package tagger
 import (
 	"bytes"
 	"encoding/json"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/seqtag/seqtag/corpus"
 )
 
 // answers gathers what a model says about the start of its corpus.
@@ -75,4 +78,24 @@ func TestInfoShowsAnObjectiveOfZero(t *testing.T) {
 	if text := string(must(json.Marshal(info))); !strings.Contains(text, `"objective":0`) {
 		t.Errorf("no objective in %s", text)
 	}
+}
+
+func TestACorpusOfBlankLinesIsNamed(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "blank.txt")
+	if err := os.WriteFile(path, []byte("\n \n\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	wantError(t, errorOf(corpus.ReadFile(path, corpus.Options{})), path)
+}
+
+func TestAFailedSaveLeavesTheOldModel(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "pos.model")
+	if err := trained("hmm1").Save(path); err != nil {
+		t.Fatal(err)
+	}
+	unwritable := train(slash("ox/X"), Options{})
+	unwritable.tags.Objective = math.NaN()
+	wantError(t, unwritable.Save(path), "NaN")
+	equal(t, "files", len(must(os.ReadDir(filepath.Dir(path)))), 1)
+	equal(t, "model", must(Open(path)).Info(), trained("hmm1").Info())
 }

@@ -104,6 +104,7 @@ func TestInconsistentContentsAreRefused(t *testing.T) {
 		{`"columns":1`, `"columns":2000000000`, "damaged"},
 		{`"split":"en"`, `"split":"segmenter"`, "damaged"},
 		{`U0:%x[0,0]\n`, strings.Repeat(`U0:%x[0,0]\n`, maxSharing+1), "limit"},
+		{`%x[0,0]`, `%match[0,0,\"^\\pL{900}$\"]`, "too large"},
 	} {
 		var w wire.Writer
 		w.Text(strings.Replace(head, c.old, c.new, 1))

@@ -1,0 +1,72 @@
+package tagger
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/seqtag/seqtag/corpus"
+)
+
+func TestInitResumesToTheSameOptimum(t *testing.T) {
+	sentences := testdata("en.conllu")
+	o := Options{L2: new(0.7), MinCount: 2, Weights: WeightsSeen}
+	want := train(sentences, o).Info()
+	o.Iterations = 3
+	begun := must(Read(bytes.NewReader(bytesOf(train(sentences, o)))))
+	for _, l2 := range []*float64{nil, o.L2} {
+		got := train(sentences, Options{Init: begun, L2: l2}).Info()
+		equal(t, "settings", []any{got.L2, got.MinCount, got.WeightSet}, []any{0.7, 2, WeightsSeen})
+		if math.Abs(got.Objective/want.Objective-1) > 0.002 {
+			t.Errorf("the objective is %g, want %g", got.Objective, want.Objective)
+		}
+	}
+}
+
+func TestInitAdaptsAndRemembers(t *testing.T) {
+	domain := slices.Repeat(slash("Take/VERB the/DET zolpex/DRUG ./PUNCT", "She/PRON took/VERB zolpex/DRUG ./PUNCT"), 4)
+	for _, name := range []string{"crf", "hmm1", "hmm2"} {
+		base := trained(name)
+		before, m := bytesOf(base), base
+		// The second round is what continuing an interrupted adaptation does.
+		for round := range 2 {
+			m = train(domain, Options{Init: m})
+			equal(t, name+" labels", m.Labels(), append(base.Labels(), "DRUG"))
+			equal(t, name, tagged(m, "She took zolpex ."), "PRON VERB DRUG PUNCT")
+			if got := accuracy(m, testdata("en.conllu")); got < 0.93 {
+				t.Errorf("%s, round %d: the accuracy on the first corpus fell to %.2f", name, round+1, got)
+			}
+		}
+		if !bytes.Equal(bytesOf(base), before) {
+			t.Errorf("%s: the initial model changed", name)
+		}
+	}
+}
+
+func TestInitTakesNewTemplates(t *testing.T) {
+	base := train(slash("an/DET ox/NOUN"), Options{Templates: "U0:%x[0,0]\n"})
+	m := train(slash("walked/VERB slowly/ADV", "slowly/ADV talked/VERB"), Options{Init: base, Templates: "U0:%x[0,0]\nU1:%suffix[0,0,2]\nB\n"})
+	equal(t, "templates", m.Info().Templates, "U0:%x[0,0]\nU1:%suffix[0,0,2]\nB\n")
+	equal(t, "labels", tagged(must(Read(bytes.NewReader(bytesOf(m)))), "an ox jumped oddly"), "DET NOUN VERB ADV")
+}
+
+func TestInitOnEveryKind(t *testing.T) {
+	eachKind(t, func(t *testing.T, k kind) {
+		was := k.model.Info()
+		m := train(k.sentences[:1], Options{Init: k.model, Task: k.options.Task, Features: k.options.Features})
+		got := m.Info()
+		equal(t, "model", []any{got.Split, got.Labels, got.Masked, got.Attributes, got.LexiconWords}, []any{was.Split, was.Labels, was.Masked, was.Attributes, was.LexiconWords})
+		if score := must(m.score(t.Context(), k.sentences, Options{Task: was.Task})); score < 0.85 {
+			t.Errorf("the score fell to %.3f", score)
+		}
+	})
+}
+
+func TestInitKeepsTheNeedForAttributes(t *testing.T) {
+	sentences := parseCorpus(attributeCorpus, corpus.Options{Format: corpus.CRFsuite})
+	own := corpus.Sentence{Words: sentences[0].Words, Labels: sentences[0].Labels, Attributes: sentences[0].Attributes}
+	m := train([]corpus.Sentence{own}, Options{Init: trained("attributes")})
+	wantError(t, errorOf(m.TagWords(strings.Fields("x y"))), "attributes")
+}
