@@ -1,0 +1,65 @@
+// Package layout_test checks which packages may link which.
+package layout_test
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/seqtag/seqtag/"
+
+// list returns the words that go list prints at the repository's root.
+func list(t *testing.T, args ...string) []string {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), "go", append([]string{"list"}, args...)...)
+	command.Dir, command.Stderr = "../..", t.Output()
+	output, err := command.Output()
+	if err != nil || len(output) == 0 {
+		t.Fatalf("go list %v printed nothing or failed: %v", args, err)
+	}
+	return strings.Fields(strings.ReplaceAll(string(output), module, ""))
+}
+
+func within(path string, trees []string) bool {
+	return slices.ContainsFunc(trees, func(tree string) bool { return strings.HasPrefix(path+"/", tree+"/") })
+}
+
+func TestImportsPointDown(t *testing.T) {
+	optional := []string{"tagger/zh", "tagger/gse", "github.com/go-ego/gse", "internal/plot", "gonum.org/v1/plot", "github.com/urfave", "cmd"}
+	for packages, forbidden := range map[string][]string{
+		"./models/...":   {"corpus", "features", "tagger"},
+		"./features/...": {"models", "tagger"},
+		"./corpus/...":   {"features", "models", "tagger"},
+		"./tagger":       {"tagger/en"},
+		"./tagger/en":    nil,
+	} {
+		for _, path := range list(t, "-deps", packages) {
+			if within(path, forbidden) || within(path, optional) {
+				t.Errorf("%s links %s", packages, path)
+			}
+		}
+	}
+}
+
+func TestLatticeImportsOnlyTheKernels(t *testing.T) {
+	got := list(t, "-deps", "-f", "{{if and .Module .Module.Main}}{{.ImportPath}}{{end}}", "./models/lattice")
+	if !slices.Equal(got, []string{"internal/vec", "models/lattice"}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestNoticeNamesEveryLinkedModule(t *testing.T) {
+	notice, err := os.ReadFile("../../NOTICE")
+	if err != nil {
+		t.Fatal(err)
+	}
+	modules := list(t, "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}}{{end}}{{end}}", "./cmd/tagger")
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(modules))) {
+		if !strings.Contains(string(notice), "\n"+path+" ") {
+			t.Errorf("NOTICE lacks %s", path)
+		}
+	}
+}
