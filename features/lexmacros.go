@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/features/lexicon"
+	"github.com/seqtag/seqtag/internal/keys"
 )
 
 // longWord is the length from which lexicon words count as equally long.
@@ -41,7 +42,7 @@ func fillCharacter(s *Sheet, _ *view, in, out []value) {
 		if size < len(in[t].text) {
 			r = utf8.RuneError
 		}
-		out[t].Key = uint64(s.Lexicon.Character(r))
+		out[t] = value{Term: keys.Term{Key: uint64(s.Lexicon.Character(r))}}
 	}
 }
 

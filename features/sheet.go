@@ -106,11 +106,21 @@ func (s *Sheet) Load(columns [][]string) {
 			s.number(i, columns[v.column])
 		case known < len(s.values[v.root]):
 			in := s.values[v.parent][known:]
-			s.values[i], s.arena = append(s.values[i], make([]value, len(in))...), &s.types[v.root].arena
+			if known+len(in) > cap(s.values[i]) {
+				s.values[i] = append(make([]value, 0, s.Room(known+len(in))), s.values[i]...)
+			}
+			s.values[i], s.arena = s.values[i][:known+len(in)], &s.types[v.root].arena
 			v.macro.fill(s, v, in, s.values[i][known:])
 		}
 	}
 }
+
+// Room returns how many types to make room for when there are n. Few steps of
+// growth leave little garbage, and the last ends a few sentences past MaxTypes.
+func (s *Sheet) Room(n int) int { return max(n+n/8, min(4*n, s.MaxTypes+s.MaxTypes/16)) }
+
+// BytesPerType estimates what a sheet keeps for each type that it remembers.
+func (ts *Templates) BytesPerType() int { return (1 + len(ts.views)) * int(unsafe.Sizeof(value{})) }
 
 // number finds the type of each token in a root view, and adds the new types.
 func (s *Sheet) number(root int, column []string) {

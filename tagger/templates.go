@@ -31,7 +31,7 @@ type recipe struct {
 	frequent   int // the count from which an attribute gets every label
 }
 
-// recipe returns the built-in choice for a job. Each was tuned on held-out data.
+// recipe returns the built-in choice for a job.
 func (j *job) recipe() recipe {
 	switch segments := j.part.Task == TaskSegment || j.writing.characters && j.part.marksWords(); {
 	case j.part.Attributes:
@@ -45,9 +45,9 @@ func (j *job) recipe() recipe {
 	case j.writing.unspaced:
 		return recipe{"built-in chinese", chineseTemplates, 0.7, 20}
 	case j.part.Scheme != scheme.None:
-		return recipe{"built-in spans", spanTemplates, 0.1, 20}
+		return recipe{"built-in spans", spanTemplates, 0.3, 20}
 	}
-	return recipe{"built-in words", wordTemplates, 0.2, 20}
+	return recipe{"built-in words", wordTemplates, 0.5, 20}
 }
 
 // templates compiles the caller's templates, or those of the model to continue

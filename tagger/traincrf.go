@@ -89,6 +89,10 @@ func (j *job) settle() crf.Options {
 	o := crf.Options{L1: p.L1, L2: p.L2, MinCount: p.MinCount, Online: p.Trainer == Online, Iterations: j.Iterations, Seed: j.Seed, Threads: j.Threads}
 	o.AllFrom = map[WeightSet]int{WeightsAll: 1, WeightsFrequent: r.frequent}[p.WeightSet]
 
+	if j.Iterations == 0 && j.Templates == "" && !p.Attributes && !o.Online && p.L1 == 0 && p.Tokens > largeCorpus {
+		o.Iterations = largeCorpusIterations
+	}
+
 	lexicon := "none"
 	if j.Lexicon != nil {
 		lexicon = fmt.Sprint(j.Lexicon.Len(), " words")
@@ -98,6 +102,13 @@ func (j *job) settle() crf.Options {
 		p.Trainer, p.L1, p.L2, p.MinCount, p.WeightSet, o.IterationLimit(), p.Seed, parallel.Workers(j.Threads))
 	return o
 }
+
+// On a large corpus, the built-in templates gain no accuracy from the hundreds of
+// iterations that the last percent of the objective takes.
+const (
+	largeCorpus           = 500_000 // tokens
+	largeCorpusIterations = 50
+)
 
 // adaptingL2 is the default pull towards an initial model.
 const adaptingL2 = 1

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"runtime/debug"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -30,6 +32,11 @@ func (f *filter) flags() []cli.Flag {
 
 // run streams every input through the converters that start makes for it.
 func (f *filter) run(con *console, c *cli.Context, start func(from corpus.Format, file int) (func() converter, error)) error {
+	if os.Getenv("GOGC") == "" {
+		// The heap is mostly the model, which has few pointers and is quick to
+		// mark. Collecting early costs little, and keeps memory flat.
+		defer debug.SetGCPercent(debug.SetGCPercent(25))
+	}
 	args, file := c.Args().Slice(), 0
 	return con.writeOutput(f.output, slices.Concat(args, f.files()), func(out *output) error {
 		if out.file == nil {

@@ -70,7 +70,7 @@ func (r *trainRun) flags() []cli.Flag {
 		number("min-count", "drop attributes seen fewer than `N` times", "1", &o.MinCount),
 		text("weights", "which `PAIRS` of attribute and label get a weight: seen or all", "all for frequent attributes", (*string)(&o.Weights)),
 		text("trainer", "`NAME`: lbfgs, to the optimum, or online, a few stochastic passes", "lbfgs", (*string)(&o.Trainer)),
-		number("iterations", "stop after `N` iterations or passes", "2000, or 5 online", &o.Iterations),
+		number("iterations", "stop after `N` iterations or passes", "2000; 5 online; 50 for built-in templates on over 500,000 tokens", &o.Iterations),
 		&cli.Uint64Flag{Name: "seed", Usage: "order the stochastic passes by `N`", Destination: &o.Seed},
 		text("dev", "score the corpus in `FILE` at each iteration, and keep the best weights", "", &r.dev),
 		&cli.IntFlag{Name: "patience", Usage: "stop after `N` iterations without a better --dev score; 0 only reports it", DefaultText: "50",

@@ -30,9 +30,9 @@ type typeSums struct {
 	epoch  int
 }
 
-// A Scratch keeps about sumsKept values for each root view, in blocks of up to maxSumWidth.
+// A Scratch keeps about bytesKept for each root view, in blocks of up to maxSumWidth values.
 const (
-	sumsKept    = 1 << 21
+	bytesKept   = 6 << 20
 	maxSumWidth = 1 << 10
 )
 
@@ -46,8 +46,7 @@ func (m *Model) newScorer() *scorer {
 	for _, sum := range s.byType {
 		widest = max(widest, sum.width)
 	}
-	const perType = 64 // about what the sheet itself keeps
-	s.margin, s.maxTypes = max(s.margin, widest), sumsKept/(widest+perType)
+	s.margin, s.maxTypes = max(s.margin, widest), bytesKept/(4*widest+m.Templates.BytesPerType())
 	return s
 }
 
@@ -109,9 +108,8 @@ func (s *scorer) sumNewTypes(sc *Scratch, sum *typeGroups, kept *typeSums) {
 	for _, g := range sum.groups {
 		g.addBlocks(sc, scores[(sum.maxShift-g.MaxShift)*s.stride:], sum.width, sc.sheet.TypeKeys(g.Group, known))
 	}
-	if room := cap(kept.blocks) - len(kept.blocks); room < len(scores) {
-		// Growing in few steps leaves the collector little to do.
-		kept.blocks = slices.Grow(kept.blocks, max(len(scores), min(3*len(kept.blocks), sumsKept-len(kept.blocks))))
+	if types*sum.width > cap(kept.blocks) {
+		kept.blocks = append(make([]float32, 0, sc.sheet.Room(types)*sum.width), kept.blocks...)
 	}
 	fresh := kept.blocks[len(kept.blocks):][:len(scores)]
 	for i, score := range scores {

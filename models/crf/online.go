@@ -90,7 +90,6 @@ func (a *adagrad) step(batch []Sequence, positions int) (loss float64) {
 	return loss
 }
 
-
 // update moves the variables from from to to, which bear share of their penalty.
 func (a *adagrad) update(from, to int, share float64) {
 	gradient, table, slots := a.workers[0].gradient, a.table, a.slots[from:to]
@@ -111,4 +110,6 @@ func (a *adagrad) update(from, to int, share float64) {
 
 // roughInverseRoot is within 4% of 1/√x, which is enough for a learning rate:
 // halving the bits of a float halves its logarithm.
-func roughInverseRoot(x float32) float32 { return math.Float32frombits(0x5f376000 - math.Float32bits(x)>>1) }
+func roughInverseRoot(x float32) float32 {
+	return math.Float32frombits(0x5f376000 - math.Float32bits(x)>>1)
+}

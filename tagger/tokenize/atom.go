@@ -15,7 +15,19 @@ func atomEnd(text string, i int) (end int, alone bool) {
 		return end, false
 	}
 	end = graphemeEnd(text, i)
-	return end, isEmoji(text[i:end]) || isInvisible(text[i:end])
+	return end, isEmoji(text[i:end]) || isInvisible(text[i:end]) || separatesNumbers(text, i)
+}
+
+// separatesNumbers reports whether text[i], which no number has taken in, is a
+// comma between digits. Folded, it would look to a model like that of 4,300.
+func separatesNumbers(text string, i int) bool {
+	r, size := runeAt(text, i)
+	if r != ',' && r != '，' {
+		return false
+	}
+	before, _ := utf8.DecodeLastRuneInString(text[:i])
+	after, _ := runeAt(text, i+size)
+	return isDigit(before) && isDigit(after)
 }
 
 // latinEnd returns the end of the Latin word, number or mix of the two that

@@ -22,8 +22,9 @@ type Unit struct {
 // AppendUnits appends a unit for each grapheme of text that is not white space.
 //
 // The first unit and any after white space are [Cut], as are both edges of a
-// URL, an e-mail address, an emoji and an invisible character. Units inside a
-// Latin word, a number, a URL or an address are [Joined]. The rest are [Free].
+// URL, an e-mail address, an emoji, an invisible character and a comma between two
+// numbers. Units inside a Latin word, a number, a URL or an address are
+// [Joined]. The rest are [Free].
 func AppendUnits(dst []Unit, text string) []Unit {
 	bond := Cut
 	for i := 0; i < len(text); {
@@ -32,8 +33,8 @@ func AppendUnits(dst []Unit, text string) []Unit {
 				dst = append(dst, Unit{i, i + 3, bond})
 				bond = Free
 			}
-			// Only the last character of the run can have marks after it.
-			if byteAt(text, i) >= utf8.RuneSelf {
+			// Only the last character of the run can have marks or digits after it.
+			if next := byteAt(text, i); next >= utf8.RuneSelf || '0' <= next && next <= '9' {
 				last := &dst[len(dst)-1]
 				dst, i, bond = appendAtom(dst[:len(dst)-1], text, last.Start, last.Bond)
 			}
