@@ -58,8 +58,9 @@ func TestInitOnEveryKind(t *testing.T) {
 		m := train(k.sentences[:1], Options{Init: k.model, Task: k.options.Task, Features: k.options.Features})
 		got := m.Info()
 		equal(t, "model", []any{got.Split, got.Labels, got.Masked, got.Attributes, got.LexiconWords}, []any{was.Split, was.Labels, was.Masked, was.Attributes, was.LexiconWords})
-		if score := must(m.score(t.Context(), k.sentences, Options{Task: was.Task})); score < 0.85 {
-			t.Errorf("the score fell to %.3f", score)
+		before := must(k.model.score(t.Context(), k.sentences, Options{Task: was.Task}))
+		if score := must(m.score(t.Context(), k.sentences, Options{Task: was.Task})); score < before-0.05 {
+			t.Errorf("the score fell from %.3f to %.3f", before, score)
 		}
 	})
 }

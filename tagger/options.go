@@ -99,7 +99,8 @@ type Options struct {
 	Weights WeightSet
 	// Trainer is LBFGS when empty.
 	Trainer Trainer
-	// Iterations limits L-BFGS (2000 when 0) or counts the online passes (5 when 0).
+	// Iterations limits L-BFGS or counts the online passes. When 0 it is 2000, or 5
+	// passes, or 50 for over 500,000 tokens with built-in templates and no L1.
 	Iterations int
 	// Seed orders the stochastic passes.
 	Seed uint64

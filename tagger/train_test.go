@@ -17,7 +17,7 @@ import (
 // Both labels of each pair are equally common whatever the words, so only a
 // weight on the pair together with the earlier word can find the right pairs.
 func TestOnlyATransitionFeatureSeesKnock(t *testing.T) {
-	sentences := slash("knock/VERB at/ADP", "knock/NOUN at/PART", "look/VERB at/PART", "look/NOUN at/ADP")
+	sentences := slices.Repeat(slash("knock/VERB at/ADP", "knock/NOUN at/PART", "look/VERB at/PART", "look/NOUN at/ADP"), 5)
 	states := "U0:%x[0,0]\nU1:%x[-1,0]\nU2:%x[1,0]\nB\n"
 	with, without := train(sentences, Options{Templates: states + "B1:%x[-1,0]\n"}), train(sentences, Options{Templates: states})
 	afterVerb := func(m *Tagger, words string) corpus.Reading {

@@ -110,8 +110,9 @@ const (
 	largeCorpusIterations = 50
 )
 
-// adaptingL2 is the default pull towards an initial model.
-const adaptingL2 = 1
+// adaptingL2 is the default pull towards an initial model. A weaker one gains little
+// more on the new text, and loses more on the old.
+const adaptingL2 = 2
 
 // afford refuses a plan that would run out of memory.
 func (j *job) afford(plan *crf.Plan, training *crftagger.Training) error {

@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"runtime/debug"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -23,6 +21,7 @@ type filter struct {
 	quiet   bool
 
 	models *models
+	loaded func() // to call once the models are in use
 }
 
 func (f *filter) flags() []cli.Flag {
@@ -30,13 +29,14 @@ func (f *filter) flags() []cli.Flag {
 		toFlag(&f.to), outputFlag(&f.output), threadsFlag(&f.threads), quietFlag(&f.quiet))
 }
 
+func (f *filter) load(con *console) (err error) {
+	f.loaded = holdCollector()
+	f.models, err = con.openModels(f.modelFlags)
+	return err
+}
+
 // run streams every input through the converters that start makes for it.
 func (f *filter) run(con *console, c *cli.Context, start func(from corpus.Format, file int) (func() converter, error)) error {
-	if os.Getenv("GOGC") == "" {
-		// The heap is mostly the model, which has few pointers and is quick to
-		// mark. Collecting early costs little, and keeps memory flat.
-		defer debug.SetGCPercent(debug.SetGCPercent(25))
-	}
 	args, file := c.Args().Slice(), 0
 	return con.writeOutput(f.output, slices.Concat(args, f.files()), func(out *output) error {
 		if out.file == nil {
@@ -48,7 +48,16 @@ func (f *filter) run(con *console, c *cli.Context, start func(from corpus.Format
 			if err != nil {
 				return err
 			}
-			return stream(c.Context, r, out, parallel.Workers(f.threads), newConverter)
+			return stream(c.Context, r, out, parallel.Workers(f.threads), func() converter {
+				convert, first := newConverter(), true
+				return func(dst []byte, s *corpus.Sentence) ([]byte, error) {
+					if !first {
+						f.loaded()
+					}
+					first = false
+					return convert(dst, s)
+				}
+			})
 		})
 	})
 }

@@ -33,7 +33,7 @@ func segmentCommand(con *console) *cli.Command {
 			case r.search && !isLineFormat(r.to):
 				return usagef("the words of --search overlap, which --to %s cannot show; use words or jsonl", r.to)
 			}
-			if r.models, err = con.openModels(r.modelFlags); err != nil {
+			if err = r.load(con); err != nil {
 				return err
 			}
 			return r.run(con, c, func(_ corpus.Format, file int) (func() converter, error) {

@@ -43,7 +43,7 @@ func tagCommand(con *console) *cli.Command {
 				return usagef("--pinned needs input with labels, which --format %s has not; use slash or columns", r.input.Format)
 			}
 			r.query.Marginals = r.query.Marginals || r.allMarginals
-			if r.models, err = con.openModels(r.modelFlags); err != nil {
+			if err = r.load(con); err != nil {
 				return err
 			}
 			if r.models.info.Task == tagger.TaskSegment {

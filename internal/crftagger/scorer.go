@@ -38,8 +38,11 @@ const (
 
 func (m *Model) newScorer() *scorer {
 	s, widest := &scorer{stride: vec.Stride(m.Weights.Labels)}, 1
-	for _, g := range m.fuse() {
-		if g.Root < 0 || !s.sumByType(g) {
+	groups := m.fuse()
+	for _, g := range groups {
+		// A wide group on its own would only be copied.
+		alone := !g.dense(0) && !slices.ContainsFunc(groups, func(h *fusedGroup) bool { return h != g && h.Root == g.Root })
+		if g.Root < 0 || alone || !s.sumByType(g) {
 			s.others, s.margin = append(s.others, g), max(s.margin, g.width)
 		}
 	}

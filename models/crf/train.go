@@ -43,7 +43,7 @@ type Step struct {
 // A Result is the outcome of training.
 type Result struct {
 	Model      *Model
-	Objective  float64 // 0 when training was interrupted before it was known
+	Objective  float64 // only an estimate when the stochastic passes were interrupted
 	Iterations int
 	Stop       Stop
 }
@@ -58,6 +58,7 @@ type run struct {
 	values     []float64 // the objective after each exact iteration
 	kept       []float64 // the last accepted point
 	keptValue  float64
+	estimate   float64 // of the objective, from the last stochastic pass
 }
 
 // Train fits the weights. When ctx ends it returns the weights so far, with
@@ -85,7 +86,7 @@ func (p *Plan) Train(ctx context.Context) (Result, error) {
 		r.keptValue = r.evaluate(context.WithoutCancel(ctx), r.kept, x)
 	}
 	if stop == Interrupted && math.IsNaN(r.keptValue) {
-		r.keptValue = 0
+		r.keptValue = r.estimate
 	}
 	if r.keptValue-r.keptValue != 0 {
 		return Result{}, errors.New("the scores overflowed: scale the attribute values or sequence weights down")
@@ -141,6 +142,7 @@ func (r *run) accept(x []float64, value float64) Stop {
 // acceptPass is accept for a stochastic pass.
 func (r *run) acceptPass(x []float64, estimate float64) Stop {
 	r.keep(x, math.NaN())
+	r.estimate = estimate
 	return r.report(estimate, true)
 }
 

@@ -1,6 +1,9 @@
 package tokenize
 
-import "unicode/utf8"
+import (
+	"unicode"
+	"unicode/utf8"
+)
 
 // A Bond says whether a word may begin at a [Unit].
 type Bond uint8
@@ -23,7 +26,8 @@ type Unit struct {
 //
 // The first unit and any after white space are [Cut], as are both edges of a
 // URL, an e-mail address, an emoji, an invisible character and a comma between two
-// numbers. Units inside a Latin word, a number, a URL or an address are
+// numbers, and the edge between a Han character and a sign such as $ or +.
+// Units inside a Latin word, a number, a URL or an address are
 // [Joined]. The rest are [Free].
 func AppendUnits(dst []Unit, text string) []Unit {
 	bond := Cut
@@ -56,6 +60,15 @@ func appendAtom(dst []Unit, text string, i int, bond Bond) ([]Unit, int, Bond) {
 	if alone {
 		bond, after = Cut, Cut
 	}
+	// Corpora show too few of these signs for a model to learn that they are no part of a Chinese word.
+	if r, _ := runeAt(text, i); isSign(r) {
+		if before, _ := utf8.DecodeLastRuneInString(text[:i]); isHan(before) {
+			bond = Cut
+		}
+		if next, _ := runeAt(text, end); isHan(next) {
+			after = Cut
+		}
+	}
 	for i < end {
 		next := graphemeEnd(text, i)
 		dst = append(dst, Unit{i, next, bond})
@@ -63,6 +76,9 @@ func appendAtom(dst []Unit, text string, i int, bond Bond) ([]Unit, int, Bond) {
 	}
 	return dst, end, after
 }
+
+// isSign reports whether r is a currency or mathematical sign.
+func isSign(r rune) bool { return !isHan(r) && unicode.In(r, unicode.Sc, unicode.Sm) }
 
 // isChineseAt reports whether text[i:] starts with a common Han character or
 // Chinese punctuation mark. Each is three bytes long and, with no mark after
