@@ -90,6 +90,7 @@ func isChineseAt(text string, i int) bool {
 	c := uint32(text[i])<<16 | uint32(text[i+1])<<8 | uint32(text[i+2])
 	return c&0xC0C0 == 0x8080 && (c-0xE40000 < 0x060000 || // U+4000 to U+9FFF
 		c-0xE38081 < 0x1F || // 、。《》「」【】
-		c-0xEFBC81 < 0x0F || c-0xEFBC9A < 0x07 || // ！（），：；？
+		c-0xEFBC81 < 0x0F && c != 0xEFBC84 && c != 0xEFBC8B || // ！（）， but not the signs ＄ and ＋
+		c-0xEFBC9A < 0x02 || c == 0xEFBC9F || // ：；？
 		c-0xE28090 < 0x18) // —‘’“”…
 }
