@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/features"
+	"github.com/seqtag/seqtag/models/crf"
 )
 
 // Train learns all that the sentences show. From Chinese words with tags it
@@ -112,8 +112,8 @@ func usable(sentences []corpus.Sentence) ([]corpus.Sentence, error) {
 			problem = fmt.Sprintf("has %d words but %d labels", s.Len(), len(s.Labels))
 		case slices.Contains(s.Words, "") || slices.Contains(s.Labels, ""):
 			problem = "has an empty word or label"
-		case !(s.Weight >= 0) || math.IsInf(s.Weight, 0):
-			problem = "has a weight that is negative or not finite"
+		case !(s.Weight >= 0 && s.Weight <= crf.MaxWeight):
+			problem = fmt.Sprintf("has a weight that is negative or above %g", crf.MaxWeight)
 		default:
 			continue
 		}

@@ -4,7 +4,6 @@ package crftagger
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"sync"
 
@@ -178,5 +177,3 @@ func (m *Model) eachAttribute(sc *Scratch, s *corpus.Sentence, t int, edge, temp
 		})
 	}
 }
-
-func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

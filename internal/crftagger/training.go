@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/seqtag/seqtag/corpus"
@@ -145,8 +146,8 @@ func (tr *Training) extract(ctx context.Context, d *crf.Data, sentences []corpus
 func (tr *Training) addOwn(items *crf.Items, r *features.Registry, s *corpus.Sentence, t int, edge bool) (err error) {
 	head := r.Head(ownHead)
 	tr.sources.eachOwn(s, t, edge, func(name string, value float64) {
-		if !isFinite(value) {
-			err = fmt.Errorf("attribute %q of the word %q has the value %v, which is not finite", name, s.Words[t], value)
+		if !(math.Abs(value) <= crf.MaxValue) {
+			err = fmt.Errorf("%s: attribute %q has the value %v, and the limit is ±%g", cmp.Or(s.Where(t), "the word "+s.Words[t]), name, value, crf.MaxValue)
 		}
 		items.Add(r.Add(head, name), value)
 	})

@@ -9,6 +9,7 @@ package crf
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 )
@@ -100,6 +101,8 @@ type Data struct {
 	Sequences     []Sequence
 }
 
+func outOfRange(value float64) bool { return !(math.Abs(value) <= MaxValue) }
+
 func (d *Data) check() error {
 	n := len(d.Gold)
 	switch {
@@ -111,11 +114,13 @@ func (d *Data) check() error {
 		return errTooLarge
 	case slices.ContainsFunc(d.Gold, func(y int32) bool { return y < Unknown || int(y) >= d.Labels }):
 		return errors.New("a label is out of range")
+	case slices.ContainsFunc(d.States.values, outOfRange) || slices.ContainsFunc(d.Edges.values, outOfRange):
+		return fmt.Errorf("an attribute's value is not within ±%g", MaxValue)
 	}
 	at := 0
 	for _, s := range d.Sequences {
-		if s.Start != at || s.End <= at || s.End > n || !(s.Weight >= 0) || math.IsInf(s.Weight, 0) {
-			return errors.New("sequences must follow each other, with a length and a finite weight that is not negative")
+		if s.Start != at || s.End <= at || s.End > n || !(s.Weight >= 0 && s.Weight <= MaxWeight) {
+			return fmt.Errorf("sequences must follow each other, with a length and a weight from 0 to %g", MaxWeight)
 		}
 		if ids, _ := d.Edges.At(at); len(ids) > 0 {
 			return errors.New("the first position of a sequence has edge attributes")

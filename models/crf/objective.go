@@ -48,6 +48,8 @@ func newObjective(p *Plan) *objective {
 	o.tableSize = o.edges.width
 	o.states.place(&o.variables)
 	o.edges.place(&o.variables)
+	o.states.recordFactors(&o.variables)
+	o.edges.recordFactors(&o.variables)
 	o.states.list(d.Sequences, o.states.width)
 	o.edges.list(d.Sequences, 0)
 	o.table, o.unit = make([]float64, o.tableSize), o.exactUnit()
@@ -146,7 +148,8 @@ func (o *objective) evaluate(ctx context.Context, x, gradient []float64) float64
 			}
 		}
 		for i, scale := range o.scales[from:to] {
-			gradient[i] = gradient[i]*float64(scale) + 2*o.l2*x[from+i]
+			factor := o.factor(from + i)
+			gradient[i] = gradient[i]*float64(scale) + 2*o.l2*x[from+i]*factor*factor
 		}
 		return o.penalty(x, from, to)
 	})
@@ -155,7 +158,7 @@ func (o *objective) evaluate(ctx context.Context, x, gradient []float64) float64
 func (o *objective) penalty(x []float64, from, to int) float64 {
 	squares, sizes := 0.0, 0.0
 	for i, scale := range o.scales[from:to] {
-		v := x[from+i]
+		v := x[from+i] * o.factor(from+i)
 		squares, sizes = squares+v*v, sizes+float64(scale)*math.Abs(v)
 	}
 	return o.l2*squares + o.l1*sizes

@@ -75,6 +75,8 @@ func TestBadDataIsRefused(t *testing.T) {
 		"label out of range": func(d *Data) { d.Gold[0] = 9 },
 		"labels missing":     func(d *Data) { d.Gold = d.Gold[1:] },
 		"negative weight":    func(d *Data) { d.Sequences[0].Weight = -1 },
+		"huge weight":        func(d *Data) { d.Sequences[0].Weight = 1e308 },
+		"huge value":         func(d *Data) { d.States.Add(0, 1e308) },
 		"gap":                func(d *Data) { d.Sequences = d.Sequences[1:] },
 		"no sequences":       func(d *Data) { d.Sequences = nil },
 	} {

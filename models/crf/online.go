@@ -96,13 +96,13 @@ func (a *adagrad) update(from, to int, share float64) {
 	xs, squares, scales := a.x[from:to], a.squares[from:to], a.scales[from:to]
 	l1, l2 := a.l1*share, 2*a.l2*share
 	for i, slot := range slots {
-		x, scale := xs[i], float64(scales[i])
-		g := scale*gradient[slot] + l2*x
+		x, scale, factor := xs[i], float64(scales[i]), a.factor(from+i)
+		g := scale*gradient[slot] + l2*x*factor*factor
 		gradient[slot] = 0
 		squares[i] += float32(g * g)
 		rate := a.rate * scale * float64(roughInverseRoot(squares[i]+squaresFloor))
 		if x -= rate * g; l1 > 0 {
-			x = shrink(x, rate*l1*scale)
+			x = shrink(x, rate*l1*scale*factor)
 		}
 		xs[i], table[slot] = x, a.entry(from+i, x)
 	}

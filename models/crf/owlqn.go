@@ -41,7 +41,7 @@ func (r *run) owlqn(x []float64) Stop {
 func (o *objective) pseudoGradient(slope, x, gradient []float64) float64 {
 	return o.eachBlock(func(from, to int) (total float64) {
 		for i := from; i < to; i++ {
-			if l1 := o.l1 * float64(o.scales[i]); x[i] == 0 {
+			if l1 := o.l1 * float64(o.scales[i]) * o.factor(i); x[i] == 0 {
 				slope[i] = shrink(gradient[i], l1)
 			} else {
 				slope[i] = gradient[i] + math.Copysign(l1, x[i])

@@ -115,6 +115,9 @@ func (p *Plan) Memory() int64 {
 	if !p.options.Online {
 		perVariable += 5*8 + history*2*4
 	}
+	if p.states.factors != nil || p.edges.factors != nil {
+		perVariable += 8
+	}
 	longest := 0
 	for _, s := range p.data.Sequences {
 		longest = max(longest, s.End-s.Start)

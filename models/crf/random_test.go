@@ -10,6 +10,7 @@ import (
 type shape struct {
 	sequences, maxLen, labels, attributes int
 	edges, values, unknown, weights       bool
+	spread                                float64 // of the values, if above 1
 }
 
 func randomShape(r *rand.Rand) shape {
@@ -22,7 +23,7 @@ func randomData(r *rand.Rand, s shape) *Data {
 	d := &Data{Labels: s.labels, Transitions: r.IntN(4) > 0}
 	value := func() float64 {
 		if s.values && r.IntN(2) == 0 {
-			return r.NormFloat64()
+			return r.NormFloat64() * max(s.spread, 1)
 		}
 		return 1
 	}

@@ -23,6 +23,8 @@ type selection struct {
 	// so the first of them, their leader, is trained for all.
 	leaders []uint32
 	members []uint32 // of each leader
+
+	factors []float64 // that each attribute's values have been multiplied by; nil means ones
 }
 
 // selectFeatures takes the gold cell of each position from cellAt, or Unknown.
@@ -58,6 +60,7 @@ func selectFeatures(items *Items, size int, cellAt func(t int) int32, prior *Wei
 	}
 	s.findLeaders(signatures, o.Prior == nil)
 	s.findSeenCells(cellAt)
+	s.rescale()
 	return s
 }
 

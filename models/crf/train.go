@@ -89,7 +89,7 @@ func (p *Plan) Train(ctx context.Context) (Result, error) {
 		r.keptValue = r.estimate
 	}
 	if r.keptValue-r.keptValue != 0 {
-		return Result{}, errors.New("the scores overflowed: scale the attribute values or sequence weights down")
+		return Result{}, errors.New("the scores overflowed: lower the penalties or the sequence weights")
 	}
 	return Result{Model: r.model(r.kept), Objective: r.keptValue, Iterations: r.iterations, Stop: stop}, nil
 }

@@ -8,12 +8,18 @@ import "slices"
 //
 // A variable that serves k merged attributes has scale √k, so that the penalty
 // on their k equal weights is L2·x² + L1·scale·|x|.
+//
+// Where an attribute's values have been multiplied by a factor, its true weight
+// is the table entry times that factor, and the penalty is on x times it.
 type variables struct {
 	slots     []uint32
 	scales    []float32
 	centres   []float64 // nil means zeros
+	factors   []float64 // nil means ones
 	tableSize int
 }
+
+func (v *variables) factor(i int) float64 { return valueAt(v.factors, i) }
 
 func (v *variables) add(slot uint32, scale float32) {
 	v.slots, v.scales = append(v.slots, slot), append(v.scales, scale)
@@ -27,7 +33,7 @@ func (v *variables) entry(i int, x float64) float64 {
 	return float64(v.scales[i]) * x
 }
 
-// priorWeights returns the prior model's weight for each variable.
+// priorWeights returns the table entry that the prior model gives each variable.
 func (o *objective) priorWeights(prior *Model) []float64 {
 	x := make([]float64, len(o.slots))
 	for i := range o.transitions {
@@ -41,7 +47,8 @@ func (o *objective) priorWeights(prior *Model) []float64 {
 			known, weights := l.prior.Of(uint32(id))
 			for k, cell := range known {
 				i, _ := slices.BinarySearch(l.cells(uint32(id)), cell)
-				x[int(l.variables[id])+i] = float64(weights[k])
+				i += int(l.variables[id])
+				x[i] = float64(weights[k]) / o.factor(i)
 			}
 		}
 	}
@@ -71,7 +78,7 @@ func (o *objective) weights(l *layout, x []float64) Weights {
 		}
 		for k, cell := range l.cells(leader) {
 			i := int(l.variables[leader]) + k
-			w.Add(cell, float32(o.entry(i, x[i])/float64(l.members[leader])))
+			w.Add(cell, float32(o.entry(i, x[i])*o.factor(i)/float64(l.members[leader])))
 		}
 	}
 	return w
