@@ -4,6 +4,8 @@ import (
 	"os"
 	"runtime/debug"
 	"sync"
+
+	"github.com/seqtag/seqtag/corpus"
 )
 
 // The garbage collector's pace in tag and segment. Loading a model leaves little
@@ -13,6 +15,9 @@ const (
 	loadingPercent = 1200
 	taggingPercent = 25
 )
+
+// isLong reports whether a first sentence leaves too much garbage for the pace of loading.
+func isLong(s *corpus.Sentence) bool { return sizeOf(s) > 128<<10 }
 
 // holdCollector sets the pace for loading, and returns what sets that for tagging.
 func holdCollector() (release func()) {

@@ -51,7 +51,7 @@ func (f *filter) run(con *console, c *cli.Context, start func(from corpus.Format
 			return stream(c.Context, r, out, parallel.Workers(f.threads), func() converter {
 				convert, first := newConverter(), true
 				return func(dst []byte, s *corpus.Sentence) ([]byte, error) {
-					if !first {
+					if !first || isLong(s) {
 						f.loaded()
 					}
 					first = false

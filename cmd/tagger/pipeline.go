@@ -24,8 +24,11 @@ type batch struct {
 	done      chan struct{}
 }
 
+// sizeOf estimates a sentence's size in bytes.
+func sizeOf(s *corpus.Sentence) int { return 16 + len(s.Text) + 8*s.Len() }
+
 func (b *batch) read(r *corpus.Reader) {
-	const enough = 32 << 10 // roughly, in bytes
+	const enough = 32 << 10
 	b.sentences, b.waiting = b.sentences[:0], false
 	for size := 0; size < enough && !b.waiting; {
 		var s corpus.Sentence
@@ -35,7 +38,7 @@ func (b *batch) read(r *corpus.Reader) {
 			}
 			return
 		}
-		b.sentences, size, b.waiting = append(b.sentences, s), size+16+len(s.Text)+8*s.Len(), !r.Ready()
+		b.sentences, size, b.waiting = append(b.sentences, s), size+sizeOf(&s), !r.Ready()
 	}
 }
 

@@ -1,0 +1,20 @@
+package main
+
+import (
+	"io"
+	"runtime/debug"
+	"strings"
+	"testing"
+)
+
+func TestALongFirstLineEndsThePaceOfLoading(t *testing.T) {
+	t.Setenv("GOGC", "")
+	defer debug.SetGCPercent(debug.SetGCPercent(100))
+	for words, want := range map[int]int{1: loadingPercent, 100_000: taggingPercent} {
+		con := &console{stdin: strings.NewReader(strings.Repeat("a ", words)), stdout: io.Discard, stderr: io.Discard}
+		status := run(t.Context(), con, []string{"segment", "--lang=en"})
+		if got := debug.SetGCPercent(100); status != 0 || got != want {
+			t.Errorf("%d words: status %d and GC percent %d, want %d", words, status, got, want)
+		}
+	}
+}
