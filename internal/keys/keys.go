@@ -2,7 +2,8 @@
 //
 // The key of two strings joined follows from the keys of the parts, so an
 // attribute can be found without being spelt out. Keys are not compared with
-// the strings again: two given strings share one by a chance of about 2^-64.
+// the strings again: unless built to collide, two strings share one by a chance
+// of about 2^-64.
 // No key is ever stored in a file.
 package keys
 
