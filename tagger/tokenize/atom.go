@@ -26,8 +26,9 @@ func separatesNumbers(text string, i int) bool {
 		return false
 	}
 	before, _ := utf8.DecodeLastRuneInString(text[:i])
-	after, _ := runeAt(text, i+size)
-	return isDigit(before) && isDigit(after)
+	_, digits := digitsEnd(text, i+size)
+	// People also type the Chinese comma for thousands, so 15，001 is left open.
+	return isDigit(before) && digits > 0 && (r == ',' || digits != 3)
 }
 
 // latinEnd returns the end of the Latin word, number or mix of the two that
