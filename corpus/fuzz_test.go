@@ -30,10 +30,10 @@ func fuzzReader(f *testing.F, format Format, seeds ...string) {
 	})
 }
 
-func FuzzWords(f *testing.F) { fuzzReader(f, Words, "a  b\u3000c\u00a0d\n\ne") }
+func FuzzWords(f *testing.F) { fuzzReader(f, Words, "a  b\u3000c\u00a0d\n\ne", " \ufeffa \ufeff") }
 
 func FuzzSlash(f *testing.F) {
-	fuzzReader(f, Slash, "19980101-01-001-001/m [a/n b/n]nt 1\\/2/CD ///\n")
+	fuzzReader(f, Slash, "19980101-01-001-001/m [a/n b/n]nt 1\\/2/CD ///\n", " \ufeffa/\ufeffX")
 }
 
 func FuzzColumns(f *testing.F) {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -32,6 +33,10 @@ func (e Encoder) Append(dst []byte, s *Sentence, t *Tagging) ([]byte, error) {
 	}
 	if added := out[len(dst):]; !utf8.Valid(added) || bytes.IndexByte(added, 0) >= 0 {
 		return dst, s.faultf(0, "the sentence holds NUL or bytes that are not UTF-8, which cannot be written as %s", e.Format)
+	}
+	// A token's U+FEFF must not start a line, where it would read as a byte order mark.
+	if added := out[len(dst):]; bytes.Contains(added, []byte("\ufeff")) {
+		out = append(out[:len(dst)], strings.ReplaceAll("\n"+string(added), "\n\ufeff", "\n \ufeff")[1:]...)
 	}
 	return out, nil
 }

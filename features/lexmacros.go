@@ -6,6 +6,7 @@ import (
 
 	"github.com/seqtag/seqtag/features/lexicon"
 	"github.com/seqtag/seqtag/internal/keys"
+	"github.com/seqtag/seqtag/internal/vec"
 )
 
 // longWord is the length from which lexicon words count as equally long.
@@ -49,7 +50,7 @@ func fillCharacter(s *Sheet, _ *view, in, out []value) {
 // survey reads a view of characters, once for all the macros that need it.
 func (s *Sheet) survey(view int) *lexicon.Survey {
 	if s.surveyed != view {
-		text, values := resize(&s.characters, s.n), s.values[view]
+		text, values := vec.Resize(&s.characters, s.n), s.values[view]
 		for t, id := range s.TypesAt(view, 0, len(text)) {
 			text[t] = lexicon.Character(values[id].Key)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/seqtag/seqtag/features/lexicon"
 	"github.com/seqtag/seqtag/internal/keys"
+	"github.com/seqtag/seqtag/internal/vec"
 )
 
 // A view gives each token a value. A root view is a column or a survey of the
@@ -128,7 +129,7 @@ func (s *Sheet) number(root int, column []string) {
 	if inv.index.Len() > s.MaxTypes || len(inv.arena) > maxArena {
 		s.forget(root)
 	}
-	tokens := resize(&s.keys, s.n)
+	tokens := vec.Resize(&s.keys, s.n)
 	if v.macro != nil {
 		v.macro.survey(s, v, tokens)
 	} else {
@@ -136,7 +137,7 @@ func (s *Sheet) number(root int, column []string) {
 			tokens[t] = keys.Of(text).Key
 		}
 	}
-	resize(&inv.ids, s.n+2*reach)
+	vec.Resize(&inv.ids, s.n+2*reach)
 	for i := range reach {
 		inv.ids[i], inv.ids[reach+s.n+i] = uint32(i), uint32(reach+i)
 	}
@@ -190,7 +191,7 @@ func (s *Sheet) Types(root int) (n, epoch int) { return len(s.values[root]), s.t
 // TypeKeys returns the key of a group's body for each type of g.Root, from the
 // given one on. They are valid until the next call.
 func (s *Sheet) TypeKeys(g *Group, from int) []uint64 {
-	p, out := &g.pattern, resize(&s.keys, len(s.values[g.Root])-from)
+	p, out := &g.pattern, vec.Resize(&s.keys, len(s.values[g.Root])-from)
 	for i := range out {
 		out[i] = p.terms[0].Key
 		for k, part := range p.parts {
@@ -203,7 +204,7 @@ func (s *Sheet) TypeKeys(g *Group, from int) []uint64 {
 // GroupKeys returns the key of a group's body at each anchor, from g.MinShift to
 // the last position plus g.MaxShift. They are valid until the next call.
 func (s *Sheet) GroupKeys(g *Group) []uint64 {
-	p, out := &g.pattern, resize(&s.keys, s.n+g.MaxShift-g.MinShift)
+	p, out := &g.pattern, vec.Resize(&s.keys, s.n+g.MaxShift-g.MinShift)
 	for i, first := 0, p.terms[0].Key; i < len(out); i++ {
 		out[i] = first
 	}
@@ -241,8 +242,3 @@ func (s *Sheet) AppendBody(dst []byte, template *Template, t int) []byte {
 }
 
 func (s *Sheet) at(view, t int) *value { return &s.values[view][s.TypesAt(view, t, 1)[0]] }
-
-func resize[T any](buffer *[]T, n int) []T {
-	*buffer = slices.Grow((*buffer)[:0], n)[:n]
-	return *buffer
-}

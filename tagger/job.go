@@ -37,6 +37,10 @@ func (j *job) prepare() (err error) {
 	if err := j.numberLabels(); err != nil {
 		return err
 	}
+	if j.base != nil && len(j.part.Labels) > len(j.base.Labels) {
+		j.decisions = append(j.decisions, fmt.Sprintf("init: the labels %.20v are new, and the model keeps its %d old ones too",
+			j.part.Labels[len(j.base.Labels):], len(j.base.Labels)))
+	}
 	if j.part.Task == TaskTag {
 		j.chooseScheme()
 	}

@@ -74,6 +74,9 @@ func (p *Part) mask() func(previous, next int) bool {
 // fill scores a sentence. Where allowed[t] is not empty, only those labels are
 // possible at t.
 func (l *labeler) fill(sc *scratch, s *corpus.Sentence, allowed [][]int) (decoder, error) {
+	if err := checkLength(s.Len(), len(l.Labels)); err != nil {
+		return nil, located(s, 0, err)
+	}
 	sc.path = slices.Grow(sc.path[:0], s.Len())[:s.Len()]
 	if l.hmm != nil {
 		return l.hmm.Fill(&sc.hmm, s.Words, allowed), nil
@@ -130,7 +133,7 @@ func explainFailure(s *corpus.Sentence, err error) error {
 	}
 	if impossible, ok := errors.AsType[*lattice.ImpossibleError](err); ok {
 		t := impossible.Position
-		return located(s, t, fmt.Errorf("%w (%q): the pinned labels contradict each other or the label scheme, or a model without smoothing has not seen this", err, s.Words[t]))
+		return located(s, t, fmt.Errorf("%w (%q): the pinned labels contradict each other or the label scheme (--scheme none turns it off), or a model without smoothing has not seen this", err, s.Words[t]))
 	}
 	return located(s, 0, err)
 }

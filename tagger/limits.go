@@ -9,6 +9,19 @@ import (
 // MaxLabels is the most labels that a model can have.
 const MaxLabels = 2048
 
+// A lattice takes memory for each label of each token, so both are bounded.
+const (
+	maxSentenceTokens = 1 << 21
+	maxSentenceCells  = 1 << 27
+)
+
+func checkLength(tokens, labels int) error {
+	if limit := min(maxSentenceTokens, maxSentenceCells/labels); tokens > limit {
+		return fmt.Errorf("the sentence has %d tokens, and the limit for this model is %d: check that line ends or blank lines separate the sentences", tokens, limit)
+	}
+	return nil
+}
+
 // maxSharing lets one name cover every row that a template can reach.
 const maxSharing = 65
 

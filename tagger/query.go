@@ -38,7 +38,25 @@ func (t *Tagger) Label(s *corpus.Sentence, q Query) (corpus.Tagging, error) {
 	if err != nil {
 		return corpus.Tagging{}, err
 	}
-	return t.tags.answer(s, q, allowed)
+	return t.tags.answer(s, q, t.pinDictionaryWords(s, allowed))
+}
+
+// pinDictionaryWords gives the dictionary's tags to the words that are still free.
+func (t *Tagger) pinDictionaryWords(s *corpus.Sentence, allowed [][]int) [][]int {
+	if t.dict == nil {
+		return allowed
+	}
+	allowed = append(allowed, make([][]int, s.Len()-len(allowed))...)
+	var matches []Token
+	for i, word := range s.Words {
+		if matches = t.dict.AppendMatches(matches[:0], word, nil); len(matches) == 0 || matches[0].Text != word {
+			continue
+		}
+		if id, known := t.tags.ids[matches[0].Label]; known && len(allowed[i]) == 0 {
+			allowed[i] = []int{id}
+		}
+	}
+	return allowed
 }
 
 // An Analysis is one sentence of a raw text, labelled.

@@ -155,3 +155,22 @@ func TestPlainTagsAreNotSpans(t *testing.T) {
 	equal(t, "report", []any{report.Accuracy, names, report.Spans == nil}, []any{0.75, strings.Fields("ADJ NOUN PRON VERB"), true})
 	wantError(t, errorOf(m.Evaluate(t.Context(), slash("we/PRP like/VBP"), "")), "nothing in common")
 }
+
+func TestDictionaryTagsSplitWords(t *testing.T) {
+	m := trained("crf").WithDict(dictionary("knock\tINTJ", "the door\tX", "at\tno such label"))
+	equal(t, "labels", tagged(m, "They knock at the door"), "PRON INTJ ADP DET NOUN")
+	pinned := must(m.Label(sentence("knock"), Query{Allowed: [][]string{{"VERB"}}}))
+	equal(t, "a pinned word", pinned.Readings[0].Labels, []string{"VERB"})
+}
+
+func TestOverlongSentenceIsRefused(t *testing.T) {
+	eachMethod(t, func(t *testing.T, o Options) {
+		_, err := train(slash("a/X"), o).TagWords(slices.Repeat([]string{"a"}, maxSentenceTokens+1))
+		wantError(t, err, "limit", "blank lines")
+	})
+}
+
+func TestHugeAttributeValueIsRefused(t *testing.T) {
+	s := &corpus.Sentence{Words: []string{"x"}, Attributes: [][]corpus.Attribute{{{Name: "size", Value: 1e308}, {Name: "size", Value: -1e308}}}}
+	wantError(t, errorOf(trained("attributes").Label(s, Query{})), "size", "limit")
+}

@@ -1,6 +1,10 @@
 package lexicon
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/seqtag/seqtag/internal/vec"
+)
 
 // A Word is a lexicon word seen from one character of a text. The zero Word is none.
 type Word uint32
@@ -65,21 +69,21 @@ func (s *Survey) Pair(i int) Word { return wordOf(s.short[1][i], 2) }
 // so that the reads of memory overlap and no branch depends on the text.
 func (s *Survey) findWords(l *Lexicon, text []Character) {
 	n := len(text)
-	ones, twos, keys := resize(&s.short[0], n), resize(&s.short[1], n), resize(&s.keys, n)
+	ones, twos, keys := vec.Resize(&s.short[0], n), vec.Resize(&s.short[1], n), vec.Resize(&s.keys, n)
 	for i, next := n-1, rune(-2); i >= 0; i-- { // no word has the character past the end
 		ones[i], keys[i], next = node(text[i]>>32), extend(extend(0, rune(text[i])), next), rune(text[i])
 	}
 	l.levels[1].GetAll(twos, keys)
 
 	// Fewer and fewer prefixes go on from here, so only those are listed.
-	starts, found, kept := resize(&s.starts, n), resize(&s.found, n), 0
+	starts, found, kept := vec.Resize(&s.starts, n), vec.Resize(&s.found, n), 0
 	for i := range n - 2 {
 		keys[kept], starts[kept] = extend(keys[i], rune(text[i+2])), int32(i)
 		kept += int(twos[i] >> childShift)
 	}
 	keys, starts = keys[:kept], starts[:kept]
 	for level := 2; level < shortWord; level++ {
-		nodes := resize(&s.short[level], n)
+		nodes := vec.Resize(&s.short[level], n)
 		clear(nodes)
 		l.levels[level].GetAll(found, keys)
 		kept = 0
@@ -114,7 +118,7 @@ func (s *Survey) findWords(l *Lexicon, text []Character) {
 // Of equal splits it takes the one with the longer word first.
 func (s *Survey) split(unknownCost int32) {
 	n := len(s.found)
-	words, offsets := resize(&s.Split, n), resize(&s.Offset, n)
+	words, offsets := vec.Resize(&s.Split, n), vec.Resize(&s.Offset, n)
 	// A choice holds its cost above the complement of its word, so min picks both.
 	// That leaves room for the cost of 16 million characters.
 	const wordBits = 1<<30 - 1
@@ -180,9 +184,4 @@ func longer(old, w Word) Word {
 		return w
 	}
 	return old
-}
-
-func resize[T any](buffer *[]T, n int) []T {
-	*buffer = slices.Grow((*buffer)[:0], n)[:n]
-	return *buffer
 }

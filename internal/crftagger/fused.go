@@ -141,7 +141,7 @@ func (f *fuser) finish() *fusedGroup {
 
 // addBlocks adds the block of each body to scores, each a step after the last.
 func (g *fusedGroup) addBlocks(sc *Scratch, scores []float64, step int, bodies []uint64) {
-	blocks := resize(&sc.blocks, len(bodies))
+	blocks := vec.Resize(&sc.blocks, len(bodies))
 	g.index.GetAll(blocks, bodies)
 	if len(g.sparse) > 0 {
 		g.addSparse(scores, step, blocks)

@@ -77,6 +77,9 @@ func TestFusedScoresEqualPlainOnes(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		m := randomModel(t, r)
 		chain := m.Weights.Chain(nil)
+		if seed%3 == 0 {
+			m.scorer().maxTypes = 5 // so that some sentences count as long
+		}
 		var fast, plain Scratch
 		for _, s := range randomSentences(r, 40) {
 			got := must(m.Fill(&fast, chain, &s))

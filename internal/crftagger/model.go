@@ -3,7 +3,9 @@
 package crftagger
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -50,6 +52,13 @@ func (src *Sources) eachOwn(s *corpus.Sentence, t int, edge bool, emit func(name
 			emitter(s, t, func(name string, value float64) { emit(f.Name+":"+name, value) })
 		}
 	}
+}
+
+func checkValue(name string, value float64) error {
+	if !(math.Abs(value) <= crf.MaxValue) {
+		return fmt.Errorf("attribute %q has the value %v, and the limit is ±%g", name, value, crf.MaxValue)
+	}
+	return nil
 }
 
 func (src *Sources) hasEdges() bool {
@@ -108,6 +117,7 @@ type Scratch struct {
 	sums          []typeSums
 	states, edges crf.Items
 	reading       crf.Reading
+	err           error // the first value past the limit
 }
 
 // Fill returns a lattice with the scores of a sentence, valid until sc is used again.
@@ -124,11 +134,11 @@ func (m *Model) Fill(sc *Scratch, chain *lattice.Chain, s *corpus.Sentence) (*la
 	if m.edges || s.Attributes != nil || len(m.Functions) > 0 {
 		m.addByName(sc, s, false)
 	}
-	return l, nil
+	return l, sc.err
 }
 
 func (m *Model) load(sc *Scratch, s *corpus.Sentence) (err error) {
-	if sc.sheet == nil {
+	if sc.err = nil; sc.sheet == nil {
 		sc.sheet = m.Templates.NewSheet(m.Knowledge)
 	}
 	if sc.columns, err = m.appendColumns(sc.columns[:0], s); err == nil {
@@ -173,6 +183,7 @@ func (m *Model) eachAttribute(sc *Scratch, s *corpus.Sentence, t int, edge, temp
 	}
 	if s.Attributes != nil || len(m.Functions) > 0 {
 		m.eachOwn(s, t, edge, func(name string, value float64) {
+			sc.err = cmp.Or(sc.err, checkValue(name, value))
 			lookUp(keys.Of(name).After(keys.Of(ownHead).Key), value)
 		})
 	}

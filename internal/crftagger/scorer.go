@@ -10,11 +10,11 @@ import (
 // token, and most tokens of a text are repeats, so it sums such templates once
 // for each type of token.
 type scorer struct {
-	stride   int
-	margin   int // blocks near either end of the sentence hang over by this much
-	maxTypes int
-	byType   []typeGroups
-	others   []*fusedGroup
+	stride      int
+	margin      int // blocks near either end of the sentence hang over by this much
+	maxTypes    int
+	byType      []typeGroups
+	others, all []*fusedGroup
 }
 
 // typeGroups are the groups that the type of one root view decides. Their sum is
@@ -39,6 +39,7 @@ const (
 func (m *Model) newScorer() *scorer {
 	s, widest := &scorer{stride: vec.Stride(m.Weights.Labels)}, 1
 	groups := m.fuse()
+	s.all = groups
 	for _, g := range groups {
 		// A wide group on its own would only be copied.
 		alone := !g.dense(0) && !slices.ContainsFunc(groups, func(h *fusedGroup) bool { return h != g && h.Root == g.Root })
@@ -78,20 +79,24 @@ func (s *scorer) addTo(sc *Scratch, states []float64) {
 	if sc.sums == nil {
 		sc.sums, sc.sheet.MaxTypes = make([]typeSums, len(s.byType)), s.maxTypes
 	}
-	for k := range s.byType {
-		s.sumNewTypes(sc, &s.byType[k], &sc.sums[k])
+	n, byType, others := len(states)/s.stride, s.byType, s.others
+	if n > s.maxTypes { // its sums would outgrow the cache
+		byType, others = nil, s.all
 	}
-	n, scores := len(states)/s.stride, resize(&sc.scores, len(states)+2*s.margin)
+	for k := range byType {
+		s.sumNewTypes(sc, &byType[k], &sc.sums[k])
+	}
+	scores := vec.Resize(&sc.scores, len(states)+2*s.margin)
 	clear(scores)
-	for k := range s.byType {
-		sum := &s.byType[k]
-		blocks := resize(&sc.blocks, n+sum.maxShift-sum.minShift)
+	for k := range byType {
+		sum := &byType[k]
+		blocks := vec.Resize(&sc.blocks, n+sum.maxShift-sum.minShift)
 		for i, id := range sc.sheet.TypesAt(sum.root, sum.minShift, len(blocks)) {
 			blocks[i] = id * uint32(sum.width)
 		}
 		vec.AddBlocks(scores[s.margin+s.stride-sum.width:], s.stride, sc.sums[k].blocks, blocks, sum.width)
 	}
-	for _, g := range s.others {
+	for _, g := range others {
 		g.addBlocks(sc, scores[s.margin+s.stride-g.width:], s.stride, sc.sheet.GroupKeys(g.Group))
 	}
 	vec.Add(states, scores[s.margin:])
@@ -106,7 +111,7 @@ func (s *scorer) sumNewTypes(sc *Scratch, sum *typeGroups, kept *typeSums) {
 	if known == types {
 		return
 	}
-	scores := resize(&sc.scores, (types-known)*sum.width)
+	scores := vec.Resize(&sc.scores, (types-known)*sum.width)
 	clear(scores)
 	for _, g := range sum.groups {
 		g.addBlocks(sc, scores[(sum.maxShift-g.MaxShift)*s.stride:], sum.width, sc.sheet.TypeKeys(g.Group, known))
@@ -119,9 +124,4 @@ func (s *scorer) sumNewTypes(sc *Scratch, sum *typeGroups, kept *typeSums) {
 		fresh[i] = float32(score)
 	}
 	kept.blocks = kept.blocks[:types*sum.width]
-}
-
-func resize[T any](buffer *[]T, n int) []T {
-	*buffer = slices.Grow((*buffer)[:0], n)[:n]
-	return *buffer
 }

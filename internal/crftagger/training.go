@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/seqtag/seqtag/corpus"
@@ -146,12 +145,13 @@ func (tr *Training) extract(ctx context.Context, d *crf.Data, sentences []corpus
 func (tr *Training) addOwn(items *crf.Items, r *features.Registry, s *corpus.Sentence, t int, edge bool) (err error) {
 	head := r.Head(ownHead)
 	tr.sources.eachOwn(s, t, edge, func(name string, value float64) {
-		if !(math.Abs(value) <= crf.MaxValue) {
-			err = fmt.Errorf("%s: attribute %q has the value %v, and the limit is ±%g", cmp.Or(s.Where(t), "the word "+s.Words[t]), name, value, crf.MaxValue)
-		}
+		err = cmp.Or(err, checkValue(name, value))
 		items.Add(r.Add(head, name), value)
 	})
-	return err
+	if err != nil {
+		return fmt.Errorf("%s: %w", cmp.Or(s.Where(t), "the word "+s.Words[t]), err)
+	}
+	return nil
 }
 
 // Costliest returns the template that has the most weights in a plan, and how many.

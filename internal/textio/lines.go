@@ -138,6 +138,10 @@ func (l *Lines) fill() {
 				holdsNUL: strings.Contains(bad, "\x00"), flag: "--encoding"}
 		}
 	}
+	// Files that are joined bring their byte order marks along.
+	if strings.Contains(chunk, "\ufeff") {
+		chunk = strings.ReplaceAll("\n"+chunk, "\n\ufeff", "\n")[1:]
+	}
 	l.ready += chunk
 }
 

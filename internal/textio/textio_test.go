@@ -22,6 +22,7 @@ func TestFilesAsSaved(t *testing.T) {
 		{"no final newline", "", "a\n\nb", "a\n\nb\n"},
 		{"CRLF", "", "a\r\n\r\nb\r\r\nc\r", "a\n\nb\nc\n"},
 		{"UTF-8 mark", "", "\ufeff北\n", "北\n"},
+		{"joined files", "", "\ufeff北\n\ufeff京\ufeff\n", "北\n京\ufeff\n"},
 		{"mark overrides the encoding", "gbk", "\ufeff北\n", "北\n"},
 		{"UTF-16LE", "", "\xff\xfea\x00\r\x00\n\x00\x17\x53", "a\n北\n"},
 		{"UTF-16BE", "", "\xfe\xff\x00a\x00\n\x53\x17", "a\n北\n"},

@@ -6,12 +6,20 @@
 // Stride. The assembly checks no bounds: callers pass the shapes described.
 package vec
 
+import "slices"
+
 //go:generate go run -C ../../tools ./genasm -pkg vec -out ../internal/vec/kernels_amd64.s -stubs ../internal/vec/kernels_amd64.go
 
 const lanes = 4
 
 // Stride returns the length of a padded row that holds n values.
 func Stride(n int) int { return (n + lanes - 1) / lanes * lanes }
+
+// Resize gives a reused buffer n values, which are not cleared, and returns it.
+func Resize[T any](buffer *[]T, n int) []T {
+	*buffer = slices.Grow((*buffer)[:0], n)[:n]
+	return *buffer
+}
 
 // SumRows adds to row t of matrix the rows of table that begin at the offsets
 // rows[starts[t]:starts[t+1]].

@@ -107,7 +107,7 @@ type Lattice struct {
 // Reset prepares for a sequence of n positions whose state scores are 0.
 func (l *Lattice) Reset(c *Chain, n int) {
 	l.chain, l.n, l.edges = c, n, nil
-	resize(&l.state, n*c.stride)
+	vec.Resize(&l.state, n*c.stride)
 	if c.labels == c.stride || n == 0 {
 		clear(l.state)
 		return
@@ -174,8 +174,3 @@ func (l *Lattice) failure(forward []float64) error {
 }
 
 func finite(x float64) bool { return x-x == 0 }
-
-func resize(buffer *[]float64, n int) []float64 {
-	*buffer = slices.Grow((*buffer)[:0], n)[:n]
-	return *buffer
-}

@@ -66,7 +66,7 @@ func (l *Lattice) sweepForward(alpha []float64) {
 	c := l.chain
 	copy(alpha, l.state)
 	vec.Add(alpha[:c.stride], c.start)
-	terms := resize(&l.column, c.stride)
+	terms := vec.Resize(&l.column, c.stride)
 	for t := 1; t < l.n; t++ {
 		moves, row := l.movesInto(t), c.row(alpha, t)
 		for j := range row {
@@ -83,7 +83,7 @@ func (l *Lattice) sweepForward(alpha []float64) {
 func (l *Lattice) sweepBackward(beta []float64, combine func([]float64) float64) {
 	c := l.chain
 	copy(c.row(beta, l.n-1), c.end)
-	terms := resize(&l.column, c.stride)
+	terms := vec.Resize(&l.column, c.stride)
 	for t := l.n - 1; t > 0; t-- {
 		moves, state, next := l.movesInto(t), l.State(t), c.row(beta, t)
 		for i := range c.labels {

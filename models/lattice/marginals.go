@@ -33,7 +33,7 @@ func (l *Lattice) PairMarginals(t int, dst []float64) {
 // AddTransitionCounts adds the pair marginals of every position to dst.
 func (l *Lattice) AddTransitionCounts(dst []float64) {
 	c := l.chain
-	pairs := resize(&l.square, len(c.moves))
+	pairs := vec.Resize(&l.square, len(c.moves))
 	if l.inLogs || l.edges != nil || l.n < 2 {
 		for t := 1; t < l.n; t++ {
 			l.PairMarginals(t, pairs)

@@ -32,7 +32,7 @@ func (f *factors) set(moves []float64, c *Chain) {
 			}
 		}
 	}
-	f.shift = vec.ShiftRows(resize(&f.values, len(moves)), moves, len(moves))
+	f.shift = vec.ShiftRows(vec.Resize(&f.values, len(moves)), moves, len(moves))
 	f.mixing = f.shift-lowest <= mixingRange
 	vec.Exp(f.values, f.values)
 }
@@ -48,10 +48,10 @@ func (l *Lattice) factorsInto(t int) *factors {
 // ForwardBackward returns the logarithm of the sum of exp(score) over all
 // paths, and prepares the marginals.
 func (l *Lattice) ForwardBackward() (logZ float64, err error) {
-	resize(&l.alpha, len(l.state))
-	resize(&l.emit, len(l.state))
-	resize(&l.marginals, len(l.state))
-	resize(&l.scales, l.n)
+	vec.Resize(&l.alpha, len(l.state))
+	vec.Resize(&l.emit, len(l.state))
+	vec.Resize(&l.marginals, len(l.state))
+	vec.Resize(&l.scales, l.n)
 	if l.n == 0 {
 		return 0, nil
 	}
@@ -104,7 +104,7 @@ func (l *Lattice) forward() (logZ float64, mixing bool) {
 // from its predecessors to dwarf what they lost to underflow.
 func (l *Lattice) forwardIsExact() bool {
 	c := l.chain
-	reached := resize(&l.column, 2*c.labels) // -Inf where no path comes
+	reached := vec.Resize(&l.column, 2*c.labels) // -Inf where no path comes
 	before, now := reached[:c.labels], reached[c.labels:]
 	for j, score := range l.State(0) {
 		now[j] = score + c.start[j]

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/seqtag/seqtag/internal/vec"
 )
 
 // secondOrderMaxCells holds the table of one sequence to 1 GiB.
@@ -37,7 +39,7 @@ type SecondOrder struct {
 // Reset prepares for a sequence of n positions whose state scores are 0.
 func (l *SecondOrder) Reset(c *SecondOrderChain, n int) {
 	l.chain, l.n = c, n
-	clear(resize(&l.state, n*c.labels))
+	clear(vec.Resize(&l.state, n*c.labels))
 }
 
 // State returns the scores of the labels at position t, to read or change.
@@ -84,7 +86,7 @@ func (l *SecondOrder) layOut() error {
 		}
 		l.cellStarts = append(l.cellStarts, total)
 	}
-	resize(&l.cells, total)[0] = 0
+	vec.Resize(&l.cells, total)[0] = 0
 	return nil
 }
 

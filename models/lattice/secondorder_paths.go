@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"sort"
+
+	"github.com/seqtag/seqtag/internal/vec"
 )
 
 // Viterbi writes the best labels to path, which has a place for each position,
@@ -32,7 +34,7 @@ func (l *SecondOrder) fillDelta() (float64, error) {
 		firsts, seconds, thirds := l.column(t-2), l.column(t-1), l.column(t)
 		before, now := l.table(t-1), l.table(t)
 		l.findSlots(t)
-		best, slots := resize(&l.best, len(thirds)), l.slots
+		best, slots := vec.Resize(&l.best, len(thirds)), l.slots
 		for j, b := range seconds {
 			floor := math.Inf(-1)
 			for k := range best {
@@ -73,7 +75,7 @@ func (l *SecondOrder) complete(path []int, last int, passed func(t, label int, l
 	}
 	for t := last; t >= 0; t-- {
 		choices, b, c := l.column(t), labelAt(t+1), labelAt(t+2)
-		scores, best := resize(&l.best, len(choices)), 0
+		scores, best := vec.Resize(&l.best, len(choices)), 0
 		copy(scores, l.table(t + 1)[slices.Index(l.column(t+1), b)*len(choices):])
 		for i, a := range choices {
 			if t+1 < l.n {

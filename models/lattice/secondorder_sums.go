@@ -3,6 +3,8 @@ package lattice
 import (
 	"math"
 	"slices"
+
+	"github.com/seqtag/seqtag/internal/vec"
 )
 
 // ForwardBackward returns the logarithm of the sum of exp(score) over all
@@ -22,8 +24,8 @@ func (l *SecondOrder) ForwardBackward() (logZ float64, err error) {
 	if logZ = total.log(); !finite(logZ) {
 		return 0, l.failure()
 	}
-	clear(resize(&l.marginals, len(l.state)))
-	clear(resize(&l.beta, len(l.table(l.n))))
+	clear(vec.Resize(&l.marginals, len(l.state)))
+	clear(vec.Resize(&l.beta, len(l.table(l.n))))
 	for t := l.n - 1; t >= 0; t-- {
 		l.stepBack(t)
 		l.fillMarginal(t)
@@ -72,7 +74,7 @@ func (l *SecondOrder) forward() {
 func (l *SecondOrder) stepBack(t int) {
 	firsts, seconds, thirds := l.column(t-1), l.column(t), l.column(t+1)
 	l.beta, l.laterBeta = l.laterBeta, l.beta
-	beta, onward := resize(&l.beta, len(l.table(t))), resize(&l.best, len(thirds))
+	beta, onward := vec.Resize(&l.beta, len(l.table(t))), vec.Resize(&l.best, len(thirds))
 	l.findSlots(t + 1)
 	for j, b := range seconds {
 		var all secondOrderSum

@@ -36,7 +36,7 @@ func (l *Lattice) hasChoices() bool { return l.chain.labels == 4 && l.edges == n
 // fillDelta computes δ[t][j] = maxᵢ (δ[t-1][i] + move[i][j]) + state[t][j].
 func (l *Lattice) fillDelta() {
 	c := l.chain
-	resize(&l.delta, len(l.state))
+	vec.Resize(&l.delta, len(l.state))
 	copy(l.delta, c.start)
 	vec.Add(l.delta[:c.stride], l.state)
 	if l.hasChoices() {
@@ -72,7 +72,7 @@ func (l *Lattice) arrivals(t, label int) []float64 {
 		return c.row(c.arrivals, label)
 	}
 	moves := l.movesInto(t)
-	for i := range resize(&l.column, c.labels) {
+	for i := range vec.Resize(&l.column, c.labels) {
 		l.column[i] = moves[i*c.stride+label]
 	}
 	return l.column
