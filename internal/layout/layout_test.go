@@ -4,6 +4,7 @@ package layout_test
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -61,5 +62,20 @@ func TestNoticeNamesEveryLinkedModule(t *testing.T) {
 		if !strings.Contains(string(notice), "\n"+path+" ") {
 			t.Errorf("NOTICE lacks %s", path)
 		}
+	}
+}
+
+func TestCommandLeavesOutGsesDictionaries(t *testing.T) {
+	program := filepath.Join(t.TempDir(), "tagger")
+	command := exec.CommandContext(t.Context(), "go", "build", "-o", program, module+"cmd/tagger")
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	info, err := os.Stat(program)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if dictionaries := int64(33e6); info.Size() > dictionaries {
+		t.Errorf("the command has %d bytes, enough to hold gse's dictionaries", info.Size())
 	}
 }

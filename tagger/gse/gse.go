@@ -24,7 +24,10 @@ const minFrequency = 2
 // through a word list. Unlike Cut it keeps letter case, drops white space and
 // never cuts inside a grapheme. It is safe for concurrent use.
 type Tokenizer struct {
-	segmenter gse.Segmenter
+	// A field of gse's types would let reflection reach all their methods, and the
+	// linker would then keep gse's 33 MB of dictionaries. Closures hide the types.
+	frequency func(word string) float64
+	ends      func(text []byte) []int
 	units     sync.Pool
 }
 
@@ -47,10 +50,23 @@ func New(words iter.Seq2[string, int]) (*Tokenizer, error) {
 		return nil, errors.New("gse: no words to split by; pass a word list such as the built-in Chinese lexicon")
 	}
 	// Loading the HMM writes to globals, which would race with other tokenizers.
-	t := &Tokenizer{segmenter: gse.Segmenter{NotLoadHMM: true, SkipLog: true}}
-	t.units.New = func() any { return new([]tokenize.Unit) }
-	if err := t.segmenter.LoadDictStr(list.String()); err != nil {
+	segmenter := &gse.Segmenter{NotLoadHMM: true, SkipLog: true}
+	if err := segmenter.LoadDictStr(list.String()); err != nil {
 		return nil, fmt.Errorf("gse: loading the words: %w", err)
+	}
+	t := &Tokenizer{}
+	t.units.New = func() any { return new([]tokenize.Unit) }
+	t.frequency = func(word string) float64 {
+		// Find succeeds for a mere prefix too, but then with no frequency.
+		frequency, _, _ := segmenter.Find(strings.ToLower(word))
+		return frequency
+	}
+	// Segment is the one call of gse that gives true byte offsets.
+	t.ends = func(text []byte) (ends []int) {
+		for _, segment := range segmenter.Segment(text) {
+			ends = append(ends, segment.End())
+		}
+		return ends
 	}
 	return t, nil
 }
@@ -60,12 +76,7 @@ func endsToken(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) 
 // IsWord reports whether word is in the tokenizer's list. With it, a user
 // dictionary does not split a longer word of that list.
 func (t *Tokenizer) IsWord(word string) bool {
-	if strings.ContainsFunc(word, endsToken) {
-		return false
-	}
-	// Find succeeds for a mere prefix too, but then with no frequency.
-	frequency, _, _ := t.segmenter.Find(strings.ToLower(word))
-	return frequency > 0
+	return !strings.ContainsFunc(word, endsToken) && t.frequency(word) > 0
 }
 
 // AppendTokens implements [tokenize.Tokenizer]. gse itself allocates as it cuts.
@@ -87,14 +98,12 @@ func (t *Tokenizer) AppendTokens(dst []tokenize.Token, text string) []tokenize.T
 }
 
 // appendRun cuts adjacent units wherever one of gse's segments ends with a unit.
-// Segment is the one call of gse that gives true byte offsets.
 func (t *Tokenizer) appendRun(dst []tokenize.Token, text string, units []tokenize.Unit) []tokenize.Token {
 	offset, limit := units[0].Start, units[len(units)-1].End
 	start := offset
 	if len(units) > 1 {
-		for _, segment := range t.segmenter.Segment([]byte(text[offset:limit])) {
-			end := offset + segment.End()
-			if end >= limit {
+		for _, end := range t.ends([]byte(text[offset:limit])) {
+			if end += offset; end >= limit {
 				break
 			}
 			for units[0].End < end {
