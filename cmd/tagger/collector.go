@@ -13,7 +13,7 @@ import (
 // mostly the model, which is quick to mark, so collecting often keeps memory flat.
 const (
 	loadingPercent = 1200
-	taggingPercent = 25
+	taggingPercent = 35
 )
 
 // isLong reports whether a first sentence leaves too much garbage for the pace of loading.
