@@ -1,9 +1,8 @@
 package features
 
 import (
-	"slices"
-
 	"github.com/seqtag/seqtag/internal/keys"
+	"github.com/seqtag/seqtag/internal/vec"
 )
 
 // An Extractor numbers the attributes that templates give on a corpus. It
@@ -44,7 +43,7 @@ func (e *Extractor) PerToken() int { return e.perToken }
 // StateIDs returns the state attributes of the sentence on a sheet, token by
 // token. They are valid until the next call.
 func (e *Extractor) StateIDs(s *Sheet) []uint32 {
-	e.ids = slices.Grow(e.ids[:0], s.n*e.perToken)[:s.n*e.perToken]
+	vec.Resize(&e.ids, s.n*e.perToken)
 	column := 0
 	for k := range e.caches {
 		g, c := &e.templates.Groups[k], &e.caches[k]

@@ -1,6 +1,7 @@
 package features
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -21,26 +22,17 @@ const (
 
 var classNames = [...]string{han: "han", numeral: "numeral", digit: "digit", letter: "letter", punctuation: "punct", symbol: "symbol", mixed: "mixed"}
 
-// hanNumerals marks the Han characters that write numbers.
-var hanNumerals = func() (marks [(fold.LastHan-fold.FirstHan)/64 + 1]uint64) {
-	for _, r := range "零一二三四五六七八九十廿卅百千万萬亿億两兩" {
-		marks[(r-fold.FirstHan)/64] |= 1 << (r % 64)
-	}
-	return marks
-}()
-
-func hanClass(r rune) class { return class(hanNumerals[(r-fold.FirstHan)/64] >> (r & 63) & 1) }
+// hanNumerals are the characters that write numbers in Chinese.
+const hanNumerals = "〇○零一二三四五六七八九十廿卅百千万萬亿億两兩"
 
 func classOf(r rune) class {
 	switch {
-	case fold.FirstHan <= r && r <= fold.LastHan:
-		return hanClass(r)
 	case 'a' <= r|0x20 && r|0x20 <= 'z':
 		return letter
-	case r == '，', r == '。', r == '、':
-		return punctuation
-	case r == '〇', r == '○':
+	case strings.ContainsRune(hanNumerals, r):
 		return numeral
+	case fold.FirstHan <= r && r <= fold.LastHan:
+		return han
 	case unicode.IsDigit(r):
 		return digit
 	case unicode.IsPunct(r):

@@ -10,6 +10,7 @@ import (
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/internal/crftagger"
 	"github.com/seqtag/seqtag/internal/hmmtagger"
+	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/models/lattice"
 )
 
@@ -77,7 +78,7 @@ func (l *labeler) fill(sc *scratch, s *corpus.Sentence, allowed [][]int) (decode
 	if err := checkLength(s.Len(), len(l.Labels)); err != nil {
 		return nil, located(s, 0, err)
 	}
-	sc.path = slices.Grow(sc.path[:0], s.Len())[:s.Len()]
+	vec.Resize(&sc.path, s.Len())
 	if l.hmm != nil {
 		return l.hmm.Fill(&sc.hmm, s.Words, allowed), nil
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/internal/fold"
+	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
@@ -122,7 +123,7 @@ func restart(path []int, begins uint) int {
 
 // labelUnits leaves in sc.path the best labels that respect the units' bonds.
 func (l *labeler) labelUnits(b *buffers, sc *scratch, text string, units []tokenize.Unit, begins uint) error {
-	b.sentence.Words = slices.Grow(b.sentence.Words[:0], len(units))[:len(units)]
+	vec.Resize(&b.sentence.Words, len(units))
 	for i, u := range units {
 		b.sentence.Words[i] = text[u.Start:u.End]
 	}

@@ -19,11 +19,25 @@ const (
 // isLong reports whether a first sentence leaves too much garbage for the pace of loading.
 func isLong(s *corpus.Sentence) bool { return sizeOf(s) > 128<<10 }
 
-// holdCollector sets the pace for loading, and returns what sets that for tagging.
-func holdCollector() (release func()) {
+// A collector is held at the pace for loading until release sets that for tagging.
+type collector struct{ release func() }
+
+func holdCollector() collector {
 	if os.Getenv("GOGC") != "" {
-		return func() {}
+		return collector{func() {}}
 	}
 	debug.SetGCPercent(loadingPercent)
-	return sync.OnceFunc(func() { debug.SetGCPercent(taggingPercent) })
+	return collector{sync.OnceFunc(func() { debug.SetGCPercent(taggingPercent) })}
+}
+
+// releasedBy waits for a converter's first sentence, which finishes loading the model.
+func (c collector) releasedBy(convert converter) converter {
+	first := true
+	return func(dst []byte, s *corpus.Sentence) ([]byte, error) {
+		if !first || isLong(s) {
+			c.release()
+		}
+		first = false
+		return convert(dst, s)
+	}
 }

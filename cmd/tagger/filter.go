@@ -8,6 +8,7 @@ import (
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/internal/parallel"
+	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/tagger"
 )
 
@@ -20,8 +21,8 @@ type filter struct {
 	threads int
 	quiet   bool
 
-	models *models
-	loaded func() // to call once the models are in use
+	models    *models
+	collector collector
 }
 
 func (f *filter) flags() []cli.Flag {
@@ -30,7 +31,7 @@ func (f *filter) flags() []cli.Flag {
 }
 
 func (f *filter) load(con *console) (err error) {
-	f.loaded = holdCollector()
+	f.collector = holdCollector()
 	f.models, err = con.openModels(f.modelFlags)
 	return err
 }
@@ -48,16 +49,7 @@ func (f *filter) run(con *console, c *cli.Context, start func(from corpus.Format
 			if err != nil {
 				return err
 			}
-			return stream(c.Context, r, out, parallel.Workers(f.threads), func() converter {
-				convert, first := newConverter(), true
-				return func(dst []byte, s *corpus.Sentence) ([]byte, error) {
-					if !first || isLong(s) {
-						f.loaded()
-					}
-					first = false
-					return convert(dst, s)
-				}
-			})
+			return stream(c.Context, r, out, parallel.Workers(f.threads), func() converter { return f.collector.releasedBy(newConverter()) })
 		})
 	})
 }
@@ -99,7 +91,7 @@ func (w *rawWriter) appendSentence(dst []byte, line *corpus.Sentence, text strin
 
 func (w *rawWriter) fill(line *corpus.Sentence, text string, offset int, tokens []tagger.Token) {
 	s, n := &w.sentence, len(tokens)
-	words, spans := slices.Grow(s.Words[:0], n)[:n], slices.Grow(s.Spans[:0], n)[:n]
+	words, spans := vec.Resize(&s.Words, n), vec.Resize(&s.Spans, n)
 	if line.Format == corpus.JSONL {
 		*s = *line // for its other members, such as an id
 	} else {

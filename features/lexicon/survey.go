@@ -1,8 +1,6 @@
 package lexicon
 
 import (
-	"slices"
-
 	"github.com/seqtag/seqtag/internal/vec"
 )
 
@@ -126,8 +124,8 @@ func (s *Survey) split(unknownCost int32) {
 		cost := uint32(costOf(at)-1)&(1<<16-1) + 1 // huge where there is no word
 		return rest + uint64(cost)<<30 + uint64(wordBits-wordOf(at, size))
 	}
-	best := slices.Grow(s.keys[:0], n+1)[:n+1]
-	best[n], s.keys = 0, best
+	best := vec.Resize(&s.keys, n+1)
+	best[n] = 0
 	long, ones, twos, threes, fours := s.long, s.short[0][:n], s.short[1][:n], s.short[2][:n], s.short[3][:n]
 	var after1, after2, after3, after4 uint64
 	for i := n - 1; i >= 0; i-- {

@@ -37,12 +37,10 @@ const (
 )
 
 func (m *Model) newScorer() *scorer {
-	s, widest := &scorer{stride: vec.Stride(m.Weights.Labels)}, 1
-	groups := m.fuse()
-	s.all = groups
-	for _, g := range groups {
+	s, widest := &scorer{stride: vec.Stride(m.Weights.Labels), all: m.fuse()}, 1
+	for _, g := range s.all {
 		// A wide group on its own would only be copied.
-		alone := !g.dense(0) && !slices.ContainsFunc(groups, func(h *fusedGroup) bool { return h != g && h.Root == g.Root })
+		alone := !g.dense(0) && !slices.ContainsFunc(s.all, func(h *fusedGroup) bool { return h != g && h.Root == g.Root })
 		if g.Root < 0 || alone || !s.sumByType(g) {
 			s.others, s.margin = append(s.others, g), max(s.margin, g.width)
 		}

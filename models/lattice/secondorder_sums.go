@@ -2,7 +2,6 @@ package lattice
 
 import (
 	"math"
-	"slices"
 
 	"github.com/seqtag/seqtag/internal/vec"
 )
@@ -46,7 +45,7 @@ func (l *SecondOrder) forward() {
 		firsts, seconds, thirds := l.column(t-2), l.column(t-1), l.column(t)
 		before, now := l.table(t-1), l.table(t)
 		l.findSlots(t)
-		l.sums = slices.Grow(l.sums[:0], len(thirds))[:len(thirds)]
+		vec.Resize(&l.sums, len(thirds))
 		for j, b := range seconds {
 			var floors secondOrderSum
 			clear(l.sums)

@@ -40,8 +40,7 @@ func (l *Lattice) fillDelta() {
 	copy(l.delta, c.start)
 	vec.Add(l.delta[:c.stride], l.state)
 	if l.hasChoices() {
-		l.choices = slices.Grow(l.choices[:0], l.n)[:l.n-1]
-		vec.ViterbiFour(l.delta, l.state, c.moves, l.choices)
+		vec.ViterbiFour(l.delta, l.state, c.moves, vec.Resize(&l.choices, l.n-1))
 		return
 	}
 	if l.edges == nil {

@@ -27,8 +27,8 @@ type Unit struct {
 // The first unit and any after white space are [Cut], as are both edges of a
 // URL, an e-mail address, an emoji, an invisible character and a comma between two
 // numbers, and the edge between a Han character and a sign such as $ or +.
-// Units inside a Latin word, a number, a URL or an address are
-// [Joined]. The rest are [Free].
+// Units inside a Latin word, a number, a URL or an address are [Joined].
+// The rest are [Free].
 func AppendUnits(dst []Unit, text string) []Unit {
 	bond := Cut
 	for i := 0; i < len(text); {
