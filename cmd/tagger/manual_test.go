@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"testing"
 
@@ -10,7 +12,7 @@ import (
 )
 
 func TestManual(t *testing.T) {
-	for _, page := range []string{
+	pages := []string{
 		"README.md",
 		"README.zh.md",
 		"docs/tagging.md",
@@ -18,7 +20,18 @@ func TestManual(t *testing.T) {
 		"docs/entities.md",
 		"docs/templates.md",
 		"docs/migrating.md",
-	} {
+	}
+	reference, _ := filepath.Glob("../../docs/reference/*.md")
+	for _, path := range reference {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if bytes.Contains(text, []byte("```console")) {
+			pages = append(pages, "docs/reference/"+filepath.Base(path))
+		}
+	}
+	for _, page := range pages {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
 			commandtest.Replay(t, page, ".")
