@@ -1,0 +1,68 @@
+// Package layer holds what is known of a text's tokens as numbers, so that stages can
+// pass it on without making strings.
+package layer
+
+import "unsafe"
+
+// A Span is the bytes of a text from Start up to End.
+type Span struct{ Start, End int }
+
+// In returns the span's text.
+func (s Span) In(text string) string { return text[s.Start:s.End] }
+
+// A Column gives each token of a sentence a value: its text, say, or its tag.
+type Column struct {
+	// The values are these spans of the text.
+	Text   string
+	Values []Span
+	// Numbers, unless nil, has the place in Values of each token's value.
+	// Otherwise each token has a value of its own.
+	Numbers []int
+}
+
+// Len returns the number of tokens.
+func (c *Column) Len() int {
+	if c.Numbers != nil {
+		return len(c.Numbers)
+	}
+	return len(c.Values)
+}
+
+// At returns the value of token t.
+func (c *Column) At(t int) string {
+	if c.Numbers != nil {
+		t = c.Numbers[t]
+	}
+	return c.Values[t].In(c.Text)
+}
+
+// Strings returns the value of each token.
+func (c *Column) Strings() []string {
+	values := make([]string, c.Len())
+	for t := range values {
+		values[t] = c.At(t)
+	}
+	return values
+}
+
+// A Builder makes columns of strings, and reuses its memory.
+type Builder struct {
+	text  []byte
+	spans []Span
+}
+
+// Reset frees the columns made so far, and the strings taken from them, to be overwritten.
+func (b *Builder) Reset() {
+	b.text = b.text[:0]
+	b.spans = b.spans[:0]
+}
+
+// Column returns a column with a token for each value.
+func (b *Builder) Column(values []string) Column {
+	first := len(b.spans)
+	for _, value := range values {
+		b.spans = append(b.spans, Span{len(b.text), len(b.text) + len(value)})
+		b.text = append(b.text, value...)
+	}
+	return Column{Text: unsafe.String(unsafe.SliceData(b.text), len(b.text)), Values: b.spans[first:]}
+}
