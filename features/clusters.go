@@ -1,3 +1,4 @@
+// Package features reads word clusters, which the cluster macro of templates consults.
 package features
 
 import (
@@ -9,15 +10,13 @@ import (
 
 	"github.com/seqtag/seqtag/internal/keys"
 	"github.com/seqtag/seqtag/internal/textio"
+	"github.com/seqtag/seqtag/internal/wordlist"
 )
 
 // Clusters give words a class, for the cluster macro, so that a model can treat a
 // word that its corpus lacks like the others of its class. They are immutable
 // and safe to share.
-type Clusters struct {
-	classes wordMap
-	size    int
-}
+type Clusters wordlist.Clusters
 
 // ReadClusters reads a Brown paths file, whose lines hold a path of bits, a word
 // and perhaps a count, or else lines of a word and its class. Errors begin with
@@ -28,7 +27,7 @@ func ReadClusters(r io.Reader, name, encoding string) (*Clusters, error) {
 		return nil, err
 	}
 	paths := startsWithPaths(text)
-	var b wordMapBuilder
+	var b wordlist.MapBuilder
 	var seen keys.Table
 	number := 0
 	for line := range strings.Lines(text) {
@@ -47,15 +46,16 @@ func ReadClusters(r io.Reader, name, encoding string) (*Clusters, error) {
 		}
 		key := keys.Of(word).Key
 		seen.Intern(key, 0)
-		b.add(key, strings.Clone(class))
+		b.Add(key, strings.Clone(class))
 	}
 	if seen.Len() == 0 {
 		return nil, fmt.Errorf("%s: there is no word in it", name)
 	}
-	if len(b.values) > seen.Len() {
+	classes := b.Build()
+	if len(classes.Values) > seen.Len() {
 		return nil, fmt.Errorf("%s: there are more classes than words; put each word before its class", name)
 	}
-	return &Clusters{classes: b.build(), size: seen.Len()}, nil
+	return (*Clusters)(wordlist.NewClusters(classes, seen.Len())), nil
 }
 
 // clusterFields splits at tabs if there are any, since a word may hold a space.
@@ -110,24 +110,10 @@ func (c *Clusters) Len() int {
 	if c == nil {
 		return 0
 	}
-	return c.size
+	return (*wordlist.Clusters)(c).Len()
 }
 
 // Equal reports whether two sets of clusters were read from the same lines.
 func (c *Clusters) Equal(other *Clusters) bool {
-	return slices.Equal(c.classes.values, other.classes.values) && c.classes.index.Equal(&other.classes.index)
-}
-
-func fillCluster(e *Encoder, _ *view, in, out []value) {
-	classes := &e.resources.Clusters.classes
-	for t := range in {
-		class, found := classes.find(in[t].Key)
-		if !found {
-			class, found = classes.find(e.mapped(&in[t], e.words.Fold).Key)
-		}
-		out[t] = e.unknown
-		if found {
-			out[t] = valueOf(class)
-		}
-	}
+	return (*wordlist.Clusters)(c).Classes().Equal((*wordlist.Clusters)(other).Classes())
 }

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/seqtag/seqtag/features/internal/trie"
+	"github.com/seqtag/seqtag/internal/trie"
 	"github.com/seqtag/seqtag/internal/wordlist"
 )
 

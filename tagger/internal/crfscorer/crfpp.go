@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/models/crf"
 	"github.com/seqtag/seqtag/tagger/internal/crfpp"
+	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
 // Import converts a CRF++ model.
 func Import(from *crfpp.Model, name string) (*Scorer, error) {
-	ts, err := features.Parse(strings.Join(from.Templates, "\n")+"\n", name+": its templates")
+	ts, err := template.Parse(strings.Join(from.Templates, "\n")+"\n", name+": its templates")
 	if err != nil {
 		return nil, err
 	}

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/seqtag/seqtag/corpus"
-	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/internal/keys"
 	"github.com/seqtag/seqtag/models/crf"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
+	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
 // Strongest implements stage.Scorer, for state attributes.
@@ -44,7 +44,7 @@ func (sc *Scorer) Strongest(n int) ([][]stage.Weight, error) {
 	return strongest, nil
 }
 
-func (sc *Scorer) encode(s *corpus.Sentence) (*features.Encoder, error) {
+func (sc *Scorer) encode(s *corpus.Sentence) (*template.Encoder, error) {
 	reader := newColumnReader(sc.Templates)
 	columns, err := reader.read(s)
 	if err != nil {

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/seqtag/seqtag/corpus"
-	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/models/crf"
+	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
 // An extraction numbers the attributes of a corpus. Those that the weights
@@ -17,8 +17,8 @@ type extraction struct {
 	Sources
 	weights   *Weights
 	columns   columnReader
-	extractor *features.Extractor
-	encoder   *features.Encoder
+	extractor *template.Extractor
+	encoder   *template.Encoder
 }
 
 func newExtraction(src Sources, prior *Weights) *extraction {
@@ -35,7 +35,7 @@ func (x *extraction) learn(ctx context.Context, sentences []corpus.Sentence, gol
 		return nil, err
 	}
 	d := x.newData(gold, len(labels))
-	for fold := range features.Folds {
+	for fold := range template.Folds {
 		if counter != nil {
 			x.encoder = x.Templates.NewEncoder(x.Resources, counter.Tables(fold, x.WordTags))
 		}
@@ -57,15 +57,15 @@ func (x *extraction) heldOut(ctx context.Context, sentences []corpus.Sentence) (
 }
 
 func foldOf(sentences []corpus.Sentence, fold int) []corpus.Sentence {
-	return sentences[fold*len(sentences)/features.Folds : (fold+1)*len(sentences)/features.Folds]
+	return sentences[fold*len(sentences)/template.Folds : (fold+1)*len(sentences)/template.Folds]
 }
 
 func (x *extraction) countTags(
 	ctx context.Context, sentences []corpus.Sentence, gold []int32, labels []string,
-) (*features.TagCounter, error) {
+) (*template.TagCounter, error) {
 	counter := x.Templates.NewTagCounter(x.Resources)
 	var tags []string
-	for fold := 0; fold < features.Folds && counter != nil; fold++ {
+	for fold := 0; fold < template.Folds && counter != nil; fold++ {
 		part := foldOf(sentences, fold)
 		for i := range part {
 			columns, err := x.columns.read(&part[i])
@@ -135,7 +135,7 @@ func (x *extraction) addEdges(items *crf.Items, s *corpus.Sentence) error {
 	return nil
 }
 
-func (x *extraction) addOwn(items *crf.Items, names *features.Alphabet, s *corpus.Sentence, t int, edge bool) error {
+func (x *extraction) addOwn(items *crf.Items, names *template.Alphabet, s *corpus.Sentence, t int, edge bool) error {
 	if !x.hasOwn(s) {
 		return nil
 	}
@@ -151,19 +151,19 @@ func (x *extraction) addOwn(items *crf.Items, names *features.Alphabet, s *corpu
 }
 
 // costliest returns the template that has the most weights in a plan, and how many.
-func (x *extraction) costliest(plan *crf.Plan) (template string, weights int64) {
-	for _, names := range []*features.Alphabet{&x.weights.StateNames, &x.weights.EdgeNames} {
+func (x *extraction) costliest(plan *crf.Plan) (text string, weights int64) {
+	for _, names := range []*template.Alphabet{&x.weights.StateNames, &x.weights.EdgeNames} {
 		edge := names == &x.weights.EdgeNames
 		byHead := map[string]int64{}
 		for id := range uint32(names.Len()) {
 			byHead[names.Head(id)] += int64(plan.WeightsOf(id, edge))
 		}
-		own := features.Template{Text: "the corpus's own attributes", Head: ownHead, Edge: edge}
+		own := template.Template{Text: "the corpus's own attributes", Head: ownHead, Edge: edge}
 		for _, t := range append(slices.Clip(x.Templates.List), own) {
 			if t.Edge == edge && byHead[t.Head] > weights {
-				template, weights = t.Text, byHead[t.Head]
+				text, weights = t.Text, byHead[t.Head]
 			}
 		}
 	}
-	return template, weights
+	return text, weights
 }

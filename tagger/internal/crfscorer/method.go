@@ -5,11 +5,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/internal/keys"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/models/crf"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
+	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
 // Name is what options and model files call the method.
@@ -46,12 +46,12 @@ func storeListed(w *wire.Writer, index *nameIndex, weights *crf.Weights) {
 }
 
 // LoadSources compiles a stored scorer's templates, and finds its functions.
-func LoadSources(templates string, functions []string, r features.Resources, supplied []stage.Function) (src Sources, err error) {
+func LoadSources(templates string, functions []string, r template.Resources, supplied []stage.Function) (src Sources, err error) {
 	src.Resources = r
 	if src.Functions, err = pickFunctions(functions, supplied); err != nil {
 		return src, err
 	}
-	if src.Templates, err = features.Parse(templates, "the model's templates"); err != nil {
+	if src.Templates, err = template.Parse(templates, "the model's templates"); err != nil {
 		return src, err
 	}
 	if src.Templates.CheckResources(r) != nil {
@@ -72,7 +72,7 @@ func load(r *wire.Reader, d *stage.Definition, supplied []stage.Function) (stage
 	}
 	labels := len(d.Labels)
 	sc := &Scorer{Sources: src, nonZero: r.Int(), listed: crf.Model{Labels: labels}}
-	sc.WordTags = features.LoadWordTags(r)
+	sc.WordTags = template.LoadWordTags(r)
 	sc.table = src.Templates.LoadTable(r, labels)
 	moves := wire.View[float32](r)
 	r.Require((moves == nil || len(moves) == labels*labels) && areFinite(moves))

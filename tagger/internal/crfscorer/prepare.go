@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
+	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
 // A training is a job with the choices that make it a CRF's.
@@ -63,28 +63,28 @@ func (tr *training) chooseResources() (err error) {
 	r.Clusters = cmp.Or(r.Clusters, tr.Clusters)
 
 	templates := cmp.Or(tr.Templates, recipeFor(tr.Job, true).text())
-	if tr.base == nil && r.Lexicon == nil && tr.DefaultLexicon != nil && needs(templates, features.LexiconResource) {
+	if tr.base == nil && r.Lexicon == nil && tr.DefaultLexicon != nil && needs(templates, template.LexiconResource) {
 		if r.Lexicon, err = tr.DefaultLexicon(); err != nil {
 			return err
 		}
 	}
-	if tr.base == nil && r.Clusters == nil && tr.DefaultClusters != nil && needs(templates, features.ClustersResource) {
+	if tr.base == nil && r.Clusters == nil && tr.DefaultClusters != nil && needs(templates, template.ClustersResource) {
 		if r.Clusters, err = tr.DefaultClusters(); err != nil {
 			return err
 		}
 	}
 	if tr.Gazetteer != nil {
-		r.Gazetteer, err = features.NewGazetteer(tr.Gazetteer, r.Gazetteer, r.Lexicon)
+		r.Gazetteer, err = template.NewGazetteer(tr.Gazetteer, r.Gazetteer, r.Lexicon)
 	}
 	return err
 }
 
 // chooseTemplates compiles the caller's templates, or those of the base stage
 // together with any new ones, or else the built-in set.
-func (tr *training) chooseTemplates() (*features.Templates, error) {
+func (tr *training) chooseTemplates() (*template.Templates, error) {
 	name, text := cmp.Or(tr.TemplateName, "templates"), tr.Templates
 	if text != "" {
-		if _, err := features.Parse(text, name); err != nil {
+		if _, err := template.Parse(text, name); err != nil {
 			return nil, err
 		}
 	}
@@ -105,7 +105,7 @@ func (tr *training) chooseTemplates() (*features.Templates, error) {
 	}
 	tr.templatesName = name
 	// The model stores the text, so how the file was saved must leave no trace in it.
-	ts, err := features.Parse(keepLines(text, func(string) bool { return true }), name)
+	ts, err := template.Parse(keepLines(text, func(string) bool { return true }), name)
 	if err != nil {
 		return nil, err
 	}
@@ -118,18 +118,18 @@ func (tr *training) chooseTemplates() (*features.Templates, error) {
 	return ts, ts.CheckResources(resources)
 }
 
-var examples = map[features.Resource]string{
-	features.GazetteerResource: "Ugazetteer:%gazetteer[0,0]",
-	features.ClustersResource:  "Ucluster:%cluster[0,0]",
+var examples = map[template.Resource]string{
+	template.GazetteerResource: "Ugazetteer:%gazetteer[0,0]",
+	template.ClustersResource:  "Ucluster:%cluster[0,0]",
 }
 
 // givenResources lists what the caller gave for templates alone. A lexicon serves folding and search too.
-func (tr *training) givenResources() (kinds []features.Resource) {
+func (tr *training) givenResources() (kinds []template.Resource) {
 	if tr.Gazetteer != nil {
-		kinds = append(kinds, features.GazetteerResource)
+		kinds = append(kinds, template.GazetteerResource)
 	}
 	if tr.Clusters != nil {
-		kinds = append(kinds, features.ClustersResource)
+		kinds = append(kinds, template.ClustersResource)
 	}
 	return kinds
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/seqtag/seqtag/corpus/scheme"
-	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
+	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
 //go:embed templates
@@ -48,21 +48,21 @@ func (r recipe) text() string {
 }
 
 // linesFor returns the lines that need no more than the given resources and columns.
-func (r recipe) linesFor(resources features.Resources, columns int) string {
+func (r recipe) linesFor(resources template.Resources, columns int) string {
 	return keepLines(r.text(), func(line string) bool {
-		ts, err := features.Parse(line, "")
+		ts, err := template.Parse(line, "")
 		return err != nil || ts.CheckResources(resources) == nil && ts.Columns() <= columns
 	})
 }
 
 // linesNeeding returns the lines that consult a kind of resource.
-func (r recipe) linesNeeding(kind features.Resource, resources features.Resources, columns int) string {
+func (r recipe) linesNeeding(kind template.Resource, resources template.Resources, columns int) string {
 	return keepLines(r.linesFor(resources, columns), func(line string) bool { return needs(line, kind) })
 }
 
 // needs leaves a fault in the templates for a later step to report.
-func needs(templates string, kind features.Resource) bool {
-	ts, err := features.Parse(templates, "")
+func needs(templates string, kind template.Resource) bool {
+	ts, err := template.Parse(templates, "")
 	return err == nil && ts.Needs(kind)
 }
 

@@ -8,18 +8,18 @@ import (
 	"sync"
 
 	"github.com/seqtag/seqtag/corpus"
-	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/internal/keys"
 	"github.com/seqtag/seqtag/models/crf"
 	"github.com/seqtag/seqtag/models/lattice"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
+	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
 // A Scorer implements stage.Scorer and stage.Templated.
 type Scorer struct {
 	Sources
 	nonZero int
-	table   *features.Table // the weights of the state templates
+	table   *template.Table // the weights of the state templates
 	// The rest are looked up one by one: the input's and the functions' state
 	// attributes, and every edge attribute. Their weights are in listed.
 	own, edges nameIndex
@@ -62,7 +62,7 @@ func (sc *Scorer) NewFiller() stage.Filler { return sc.newFiller() }
 type filler struct {
 	*Scorer
 	columns  columnReader
-	summer   *features.Summer
+	summer   *template.Summer
 	hasEdges bool
 	lattice  lattice.Lattice
 

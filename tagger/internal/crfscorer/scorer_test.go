@@ -9,11 +9,11 @@ import (
 	"testing"
 
 	"github.com/seqtag/seqtag/corpus"
-	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/features/lexicon"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/models/crf"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
+	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
 func randomTemplates(r *rand.Rand) string {
@@ -61,8 +61,8 @@ func must[T any](value T, err error) T {
 // randomWeights trains a little.
 func randomWeights(t *testing.T, r *rand.Rand) (Sources, *Weights) {
 	words := must(lexicon.New([]lexicon.Entry{{Word: "山水", Label: "n"}, {Word: "水书", Frequency: 9}, {Word: "山水书a"}}, map[rune]rune{'書': '书'}))
-	phrases := must(features.NewGazetteer([]lexicon.Entry{{Word: "山水", Label: "LOC"}, {Word: "a"}}, nil, words))
-	src := Sources{Templates: must(features.Parse(randomTemplates(r), "random")), Resources: features.Resources{Lexicon: words, Gazetteer: phrases}}
+	phrases := must(template.NewGazetteer([]lexicon.Entry{{Word: "山水", Label: "LOC"}, {Word: "a"}}, nil, words))
+	src := Sources{Templates: must(template.Parse(randomTemplates(r), "random")), Resources: template.Resources{Lexicon: words, Gazetteer: phrases}}
 	labels := strings.Split("abcdefghijklmnopqrstuvwxyzABCDEFGHI", "")[:[]int{1, 3, 4, 9, 35}[r.IntN(5)]]
 	sentences := randomSentences(r, 30)
 	var gold []int32
@@ -129,7 +129,7 @@ func TestStoredTablesEqualPlainWeights(t *testing.T) {
 func TestEveryBuiltInSetCompiles(t *testing.T) {
 	for _, file := range must(builtInTemplates.ReadDir("templates")) {
 		r := recipe{name: strings.TrimSuffix(file.Name(), ".template")}
-		if _, err := features.Parse(r.text(), file.Name()); err != nil {
+		if _, err := template.Parse(r.text(), file.Name()); err != nil {
 			t.Error(err)
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/seqtag/seqtag/corpus"
-	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/models/crf"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
+	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
 // ownHead is the head of attributes that come from the input or from a
@@ -17,13 +17,13 @@ const ownHead = "@"
 
 // Sources are where attributes come from, besides those of the input.
 type Sources struct {
-	Templates *features.Templates
-	Resources features.Resources
-	WordTags  features.WordTags
+	Templates *template.Templates
+	Resources template.Resources
+	WordTags  template.WordTags
 	Functions []stage.Function
 }
 
-func (src *Sources) newEncoder() *features.Encoder {
+func (src *Sources) newEncoder() *template.Encoder {
 	return src.Templates.NewEncoder(src.Resources, src.WordTags)
 }
 
@@ -62,17 +62,17 @@ func checkValue(name string, value float64) error {
 }
 
 func (src *Sources) hasEdges() bool {
-	return slices.ContainsFunc(src.Templates.List, func(t features.Template) bool { return t.Edge }) ||
+	return slices.ContainsFunc(src.Templates.List, func(t template.Template) bool { return t.Edge }) ||
 		slices.ContainsFunc(src.Functions, func(f stage.Function) bool { return f.Transition != nil })
 }
 
 // A columnReader picks the columns that some templates read.
 type columnReader struct {
-	templates *features.Templates
+	templates *template.Templates
 	columns   [][]string
 }
 
-func newColumnReader(ts *features.Templates) columnReader {
+func newColumnReader(ts *template.Templates) columnReader {
 	return columnReader{ts, make([][]string, ts.Columns())}
 }
 

@@ -4,16 +4,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/internal/keys"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/models/crf"
+	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
 // Weights are a CRF's weights by attribute, as training and other programs see them.
 // A Scorer holds the same, arranged for tagging.
 type Weights struct {
-	StateNames, EdgeNames features.Alphabet
+	StateNames, EdgeNames template.Alphabet
 	crf.Model
 }
 
@@ -54,7 +54,7 @@ func (n *nameIndex) find(key uint64) (id uint32, found bool) {
 }
 
 // list copies the attributes that have weights and a wanted head.
-func list(a *features.Alphabet, from, to *crf.Weights, wanted func(head string) bool) nameIndex {
+func list(a *template.Alphabet, from, to *crf.Weights, wanted func(head string) bool) nameIndex {
 	var names []string
 	var hashes []uint64
 	var numbers []uint32

@@ -7,10 +7,10 @@ import (
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
-	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/tagger/internal/methods"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
+	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
 // A manifest opens a file's directory. After it come the resources, the vocabulary
@@ -106,7 +106,7 @@ func storeStage(w *wire.Writer, st *stage.Stage) {
 }
 
 // BytesAdded returns about how much some stages add to a file that already holds the resources.
-func BytesAdded(stages []*stage.Stage, held features.Resources) int {
+func BytesAdded(stages []*stage.Stage, held template.Resources) int {
 	var w wire.Writer
 	held.Store(&w)
 	before := w.ArrayBytes()
@@ -189,7 +189,7 @@ func loadStage(r *wire.Reader, record stageRecord, earlier []*stage.Stage, funct
 	if !areLabels(d.Labels) {
 		return nil, wire.ErrDamaged
 	}
-	d.Resources = features.LoadResources(r)
+	d.Resources = template.LoadResources(r)
 	d.Vocabulary = r.Set()
 	scorer, err := method.Load(r, &d, functions)
 	if err != nil {

@@ -3,11 +3,11 @@ package modelfile
 import (
 	"strings"
 
-	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/tagger/internal/crfscorer"
 	"github.com/seqtag/seqtag/tagger/internal/hmmscorer"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
+	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
 // migrateCRF reads the tables of the tags macros, the transitions, and then the
@@ -68,7 +68,7 @@ func transitionLine(templates string) (first string, copies int) {
 	return first, copies
 }
 
-func migrateWordTags(r *wire.Reader, macros int) features.WordTags {
+func migrateWordTags(r *wire.Reader, macros int) template.WordTags {
 	tables := make([][][2]string, macros)
 	for k := range tables {
 		sets := r.Texts()
@@ -79,7 +79,7 @@ func migrateWordTags(r *wire.Reader, macros int) features.WordTags {
 			}
 		}
 	}
-	return features.NewWordTags(tables)
+	return template.NewWordTags(tables)
 }
 
 // migrateWeights reads heads, then bodies with the heads of each, and then each

@@ -12,9 +12,9 @@ import (
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
-	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/models/lattice"
+	"github.com/seqtag/seqtag/tagger/internal/template"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
@@ -41,7 +41,7 @@ type Definition struct {
 	Labels    []string
 	Scheme    scheme.Scheme
 	Masked    bool // decoding obeys the scheme
-	Resources features.Resources
+	Resources template.Resources
 
 	Vocabulary *wire.Set // the training words
 	Table      Table

@@ -1,8 +1,8 @@
-// Package features turns text into attributes by feature templates.
+// Package template turns text into attributes by feature templates.
 //
 // The template language is that of CRF++ with further macros; docs/templates.md
 // describes it. An attribute is the text that a template line expands to.
-package features
+package template
 
 import (
 	"errors"

@@ -1,11 +1,11 @@
-package features
+package template
 
 import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/seqtag/seqtag/features/internal/trie"
 	"github.com/seqtag/seqtag/internal/keys"
+	"github.com/seqtag/seqtag/internal/trie"
 	"github.com/seqtag/seqtag/internal/vec"
 )
 

@@ -1,4 +1,4 @@
-package features_test
+package template_test
 
 import (
 	"fmt"
@@ -7,18 +7,19 @@ import (
 
 	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/features/lexicon"
+	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
 // expand prints the attributes that some templates give each word.
-func expand(text string, r features.Resources, words ...string) {
-	templates, err := features.Parse(text, "example")
+func expand(text string, r template.Resources, words ...string) {
+	templates, err := template.Parse(text, "example")
 	if err == nil {
 		err = templates.CheckResources(r)
 	}
 	if err != nil {
 		log.Fatal(err)
 	}
-	encoder := templates.NewEncoder(r, features.WordTags{})
+	encoder := templates.NewEncoder(r, template.WordTags{})
 	encoder.Load([][]string{words})
 	for t, word := range words {
 		line := word
@@ -30,18 +31,18 @@ func expand(text string, r features.Resources, words ...string) {
 }
 
 func ExampleParse() {
-	expand("U0:%shape[0,0]\nU1:%lower.suffix[1,0,2]", features.Resources{}, "They", "KNOCK")
+	expand("U0:%shape[0,0]\nU1:%lower.suffix[1,0,2]", template.Resources{}, "They", "KNOCK")
 	// Output:
 	// They U0:Xx U1:ck
 	// KNOCK U0:X U1:_B+1
 }
 
 func ExampleNewGazetteer() {
-	names, err := features.NewGazetteer([]lexicon.Entry{{Word: "New York", Label: "LOC"}}, nil, nil)
+	names, err := template.NewGazetteer([]lexicon.Entry{{Word: "New York", Label: "LOC"}}, nil, nil)
 	if err != nil {
 		log.Fatal(err)
 	}
-	expand("U0:%gazetteer[0,0]", features.Resources{Gazetteer: names}, "in", "new", "york")
+	expand("U0:%gazetteer[0,0]", template.Resources{Gazetteer: names}, "in", "new", "york")
 	// Output:
 	// in U0:O
 	// new U0:B-LOC
@@ -49,12 +50,12 @@ func ExampleNewGazetteer() {
 }
 
 // The start of a Brown path names a wider class.
-func ExampleReadClusters() {
+func Example_clusters() {
 	clusters, err := features.ReadClusters(strings.NewReader("0110\toslo\t12\n0111\tspain\t9\n"), "paths", "")
 	if err != nil {
 		log.Fatal(err)
 	}
-	expand("U0:%cluster[0,0]\nU1:%cluster.prefix[0,0,3]", features.Resources{Clusters: clusters}, "Oslo", "or", "Spain")
+	expand("U0:%cluster[0,0]\nU1:%cluster.prefix[0,0,3]", template.Resources{Clusters: clusters}, "Oslo", "or", "Spain")
 	// Output:
 	// Oslo U0:0110 U1:011
 	// or U0:? U1:?

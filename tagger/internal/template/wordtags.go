@@ -1,4 +1,4 @@
-package features
+package template
 
 import (
 	"slices"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/seqtag/seqtag/internal/keys"
 	"github.com/seqtag/seqtag/internal/wire"
+	"github.com/seqtag/seqtag/internal/wordlist"
 )
 
 // Folds is the number of parts that a corpus is cut into for the tags macro.
@@ -17,7 +18,7 @@ const Folds = 10
 // templates. They are immutable, and the zero value knows no word.
 type WordTags struct {
 	// Each corpus that a model was adapted to adds a layer, and the first to know a word holds.
-	layers [][]wordMap // by macro
+	layers [][]wordlist.Map // by macro
 }
 
 func (w WordTags) find(macro int, key uint64) (tags string, found bool) {
@@ -25,7 +26,7 @@ func (w WordTags) find(macro int, key uint64) (tags string, found bool) {
 		return "", false
 	}
 	for i := range w.layers[macro] {
-		if tags, found := w.layers[macro][i].find(key); found {
+		if tags, found := w.layers[macro][i].Find(key); found {
 			return tags, true
 		}
 	}
@@ -36,11 +37,11 @@ func (w WordTags) find(macro int, key uint64) (tags string, found bool) {
 // are listed in turn with their tags.
 func NewWordTags(wordsAndTags [][][2]string) (w WordTags) {
 	for _, list := range wordsAndTags {
-		var b wordMapBuilder
+		var b wordlist.MapBuilder
 		for _, pair := range list {
-			b.add(keys.Of(pair[0]).Key, pair[1])
+			b.Add(keys.Of(pair[0]).Key, pair[1])
 		}
-		w.layers = append(w.layers, []wordMap{b.build()})
+		w.layers = append(w.layers, []wordlist.Map{b.Build()})
 	}
 	return w
 }
@@ -51,17 +52,17 @@ func (w WordTags) Store(to *wire.Writer) {
 	for _, layers := range w.layers {
 		to.Int(len(layers))
 		for i := range layers {
-			layers[i].store(to)
+			layers[i].Store(to)
 		}
 	}
 }
 
 // LoadWordTags reads tables, which use the reader's memory.
 func LoadWordTags(r *wire.Reader) WordTags {
-	w := WordTags{layers: make([][]wordMap, r.Count(1))}
+	w := WordTags{layers: make([][]wordlist.Map, r.Count(1))}
 	for macro := range w.layers {
 		for range r.Count(13) {
-			w.layers[macro] = append(w.layers[macro], loadWordMap(r))
+			w.layers[macro] = append(w.layers[macro], wordlist.LoadMap(r))
 		}
 	}
 	return w
@@ -146,18 +147,18 @@ func (y *tally) add(word uint64, tag string, fold int) {
 // outside one fold, or anywhere if that is -1. Words that base knows keep the
 // tags they have there.
 func (c *TagCounter) Tables(without int, base WordTags) WordTags {
-	tables := WordTags{layers: make([][]wordMap, len(c.tallies))}
+	tables := WordTags{layers: make([][]wordlist.Map, len(c.tallies))}
 	copy(tables.layers, base.layers)
 	for macro, y := range c.tallies {
-		var b wordMapBuilder
+		var b wordlist.MapBuilder
 		for i, word := range y.words {
 			_, known := base.find(macro, word)
 			if tags := usualTags(y.counts[i], without); tags != "" && !known {
-				b.add(word, tags)
+				b.Add(word, tags)
 			}
 		}
-		if len(b.keys) > 0 {
-			tables.layers[macro] = append(slices.Clip(tables.layers[macro]), b.build())
+		if layer := b.Build(); len(layer.Values) > 0 {
+			tables.layers[macro] = append(slices.Clip(tables.layers[macro]), layer)
 		}
 	}
 	return tables

@@ -1,4 +1,4 @@
-package features
+package template
 
 import (
 	"strconv"
@@ -6,7 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/seqtag/seqtag/features/internal/trie"
+	"github.com/seqtag/seqtag/internal/trie"
+	"github.com/seqtag/seqtag/internal/wordlist"
 )
 
 type argumentKind string
@@ -168,6 +169,20 @@ func fillMatch(e *Encoder, v *view, in, out []value) {
 		out[t] = e.numbers[0]
 		if v.expression.MatchString(in[t].text) {
 			out[t] = e.numbers[1]
+		}
+	}
+}
+
+func fillCluster(e *Encoder, _ *view, in, out []value) {
+	classes := (*wordlist.Clusters)(e.resources.Clusters).Classes()
+	for t := range in {
+		class, found := classes.Find(in[t].Key)
+		if !found {
+			class, found = classes.Find(e.mapped(&in[t], e.words.Fold).Key)
+		}
+		out[t] = e.unknown
+		if found {
+			out[t] = valueOf(class)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package features
+package template
 
 import (
 	"strings"

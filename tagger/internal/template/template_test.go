@@ -1,4 +1,4 @@
-package features
+package template
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/features/lexicon"
 	"github.com/seqtag/seqtag/internal/keys"
 	"github.com/seqtag/seqtag/internal/wire"
@@ -28,7 +29,7 @@ func testResources(t testing.TB) (r Resources) {
 	t.Helper()
 	var errs [2]error
 	r.Lexicon = testLexicon(t)
-	r.Clusters, errs[0] = ReadClusters(strings.NewReader("0110\tParis\t9\n0101\tMay\t4\n11\tmay\t50\n100\tdogs\t3\n"), "paths", "")
+	r.Clusters, errs[0] = features.ReadClusters(strings.NewReader("0110\tParis\t9\n0101\tMay\t4\n11\tmay\t50\n100\tdogs\t3\n"), "paths", "")
 	r.Gazetteer, errs[1] = NewGazetteer([]lexicon.Entry{
 		{Word: "New York", Label: "ORG"}, {Word: "New York", Label: "LOC"}, {Word: "New York Times", Label: "ORG"},
 		{Word: "新华书店", Label: "ORG"}, {Word: "St. Kilda"}, {Word: "York Minster", Label: "LOC"},
@@ -172,7 +173,7 @@ func TestReadClusters(t *testing.T) {
 		"\n":                             "my: there is no word",
 	} {
 		var got string
-		if c, err := ReadClusters(strings.NewReader(text), "my", ""); err != nil {
+		if c, err := features.ReadClusters(strings.NewReader(text), "my", ""); err != nil {
 			got = err.Error()
 		} else {
 			got = bodies(ts, Resources{Clusters: c}, WordTags{}, []string{"ox", "10"})

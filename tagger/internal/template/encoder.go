@@ -1,12 +1,12 @@
-package features
+package template
 
 import (
 	"math"
 	"regexp"
 	"unsafe"
 
-	"github.com/seqtag/seqtag/features/internal/trie"
 	"github.com/seqtag/seqtag/internal/keys"
+	"github.com/seqtag/seqtag/internal/trie"
 	"github.com/seqtag/seqtag/internal/vec"
 )
 

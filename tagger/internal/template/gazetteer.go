@@ -1,4 +1,4 @@
-package features
+package template
 
 import (
 	"errors"
@@ -7,10 +7,11 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/seqtag/seqtag/features/internal/trie"
 	"github.com/seqtag/seqtag/features/lexicon"
 	"github.com/seqtag/seqtag/internal/keys"
+	"github.com/seqtag/seqtag/internal/trie"
 	"github.com/seqtag/seqtag/internal/wire"
+	"github.com/seqtag/seqtag/internal/wordlist"
 )
 
 // A Gazetteer holds phrases with types, for the gazetteer macro. A phrase matches
@@ -19,7 +20,7 @@ import (
 type Gazetteer struct {
 	// types maps a phrase to its types, and a prefix that ends at a checkpoint to
 	// the first value, so that a search can give up early.
-	types   wordMap
+	types   wordlist.Map
 	entries *wire.Set // each as its phrase, a tab and its type
 }
 
@@ -56,25 +57,25 @@ func NewGazetteer(entries []lexicon.Entry, base *Gazetteer, words *lexicon.Lexic
 	return &Gazetteer{types: indexPhrases(typesOf), entries: wire.NewSet(lines)}, nil
 }
 
-func indexPhrases(typesOf map[string][]string) wordMap {
+func indexPhrases(typesOf map[string][]string) wordlist.Map {
 	const prefixOnly = "\t" // no type holds a tab, so this is a value of its own
-	var b wordMapBuilder
-	b.add(0, prefixOnly)
+	var b wordlist.MapBuilder
+	b.Add(0, prefixOnly)
 	phrases := slices.Sorted(maps.Keys(typesOf))
 	for _, phrase := range phrases {
 		types := slices.Compact(slices.Sorted(slices.Values(typesOf[phrase])))
-		b.add(keys.Of(phrase).Key, strings.TrimPrefix(strings.Join(types, "|"), "|"))
+		b.Add(keys.Of(phrase).Key, strings.TrimPrefix(strings.Join(types, "|"), "|"))
 	}
 	previous := ""
 	for _, phrase := range phrases {
 		for size := firstCheckpoint; size < len(phrase); size *= 2 {
 			if !strings.HasPrefix(previous, phrase[:size]) {
-				b.add(keys.Of(phrase[:size]).Key, prefixOnly)
+				b.Add(keys.Of(phrase[:size]).Key, prefixOnly)
 			}
 		}
 		previous = phrase
 	}
-	return b.build()
+	return b.Build()
 }
 
 func phraseFolder(words *trie.Trie) func(rune) rune {
@@ -108,12 +109,12 @@ func (g *Gazetteer) longestAt(texts []value, stride int, tokens []uint32) (size 
 			if length != checkpoint {
 				continue
 			}
-			if g.types.index.Get(key) == 0 {
+			if g.types.Index.Get(key) == 0 {
 				return size, number
 			}
 			checkpoint *= 2
 		}
-		if found := g.types.index.Get(key); found > 1 {
+		if found := g.types.Index.Get(key); found > 1 {
 			size, number = n+1, found
 		}
 	}
@@ -170,6 +171,6 @@ func fillGazetteer(e *Encoder, _ *view, in, out []value) {
 			out[t] = valueOf("O")
 			continue
 		}
-		out[t] = valueOf(strings.TrimSuffix(string(letter)+"-"+e.resources.Gazetteer.types.values[number-1], "-"))
+		out[t] = valueOf(strings.TrimSuffix(string(letter)+"-"+e.resources.Gazetteer.types.Values[number-1], "-"))
 	}
 }

@@ -1,4 +1,4 @@
-package features
+package template
 
 import (
 	"github.com/seqtag/seqtag/internal/keys"
