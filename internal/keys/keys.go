@@ -27,18 +27,15 @@ func Of(s string) Term {
 	return t
 }
 
-// OfAll sets dst[i] to the key of texts[i].
-func OfAll(dst []uint64, texts []string) {
-	for i, text := range texts[:len(dst)] {
-		key := uint64(0)
-		for ; len(text) >= 3; text = text[3:] { // a Chinese character at a time
-			key = Extend(Extend(Extend(key, uint64(text[0])), uint64(text[1])), uint64(text[2]))
-		}
-		for k := range len(text) {
-			key = Extend(key, uint64(text[k]))
-		}
-		dst[i] = key
+// KeyOf returns the key of a string, at less cost than its term.
+func KeyOf(text string) (key uint64) {
+	for ; len(text) >= 3; text = text[3:] { // a Chinese character at a time
+		key = Extend(Extend(Extend(key, uint64(text[0])), uint64(text[1])), uint64(text[2]))
 	}
+	for k := range len(text) {
+		key = Extend(key, uint64(text[k]))
+	}
+	return key
 }
 
 // Extend returns the key of a sequence with one more symbol. That of none is 0.

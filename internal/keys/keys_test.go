@@ -14,11 +14,9 @@ func TestKeysJoin(t *testing.T) {
 			t.Errorf("%q does not join", parts)
 		}
 	}
-	texts, got := []string{"", "a", "北", "北京a", "four"}, make([]uint64, 5)
-	OfAll(got, texts)
-	for i, text := range texts {
-		if got[i] != Of(text).Key {
-			t.Errorf("OfAll gives %q another key", text)
+	for _, text := range []string{"", "a", "ab", "北京a", "a\xff\x00bc"} {
+		if KeyOf(text) != Of(text).Key {
+			t.Errorf("KeyOf gives %q another key", text)
 		}
 	}
 	if Of("").Key == Of("\x00").Key || Of("ab").Key == Of("ba").Key {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/models/crf"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/internal/template"
@@ -69,29 +70,31 @@ func (src *Sources) hasEdges() bool {
 // A columnReader picks the columns that some templates read.
 type columnReader struct {
 	templates *template.Templates
-	columns   [][]string
+	columns   []layer.Column
+	builder   layer.Builder
 }
 
 func newColumnReader(ts *template.Templates) columnReader {
-	return columnReader{ts, make([][]string, ts.Columns())}
+	return columnReader{templates: ts, columns: make([]layer.Column, ts.Columns())}
 }
 
 // read returns columns that are valid until the next call.
-func (r *columnReader) read(s *corpus.Sentence) ([][]string, error) {
+func (r *columnReader) read(s *corpus.Sentence) ([]layer.Column, error) {
 	if s.Attributes != nil && len(s.Attributes) != s.Len() {
 		return nil, fmt.Errorf("%d words have %d lists of attributes", s.Len(), len(s.Attributes))
 	}
 	complete := true
+	r.builder.Reset()
 	for c := range r.columns {
-		r.columns[c] = s.Column(c)
-		complete = complete && len(r.columns[c]) == s.Len()
+		r.columns[c] = r.builder.Column(s.Column(c))
+		complete = complete && r.columns[c].Len() == s.Len()
 	}
 	if complete {
 		return r.columns, nil
 	}
 	return r.columns, r.templates.CheckColumns(func(c int) string {
 		switch {
-		case len(r.columns[c]) == s.Len():
+		case r.columns[c].Len() == s.Len():
 			return ""
 		case s.Labels != nil:
 			return "which is the label column or is not in the corpus (columns count from 0)"

@@ -1,11 +1,11 @@
 package template
 
 import (
-	"math"
 	"regexp"
 	"unsafe"
 
 	"github.com/seqtag/seqtag/internal/keys"
+	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/trie"
 	"github.com/seqtag/seqtag/internal/vec"
 )
@@ -49,13 +49,14 @@ type Encoder struct {
 	wordTags  WordTags
 	constants
 
-	n        int
-	maxTypes int         // that a root view remembers from earlier sentences
-	types    []inventory // for each root view
-	fresh    [][]value   // by view, for the types that this sentence is the first to show
-	keptAt   []int       // of each view among those that its root keeps
-	arena    *[]byte     // of the root view whose values are being computed
-	keys     []uint64
+	n          int
+	maxTypes   int         // that a root view remembers from earlier sentences
+	types      []inventory // for each root view
+	fresh      [][]value   // by view, for the types that this sentence is the first to show
+	keptAt     []int       // of each view among those that its root keeps
+	arena      *[]byte     // of the root view whose values are being computed
+	keys       []uint64
+	valueTypes []uint32
 
 	surveyed   int // the view that survey describes
 	survey     trie.Survey
@@ -93,13 +94,12 @@ func (ts *Templates) newEncoder(r Resources, tags WordTags, keeps func(view int)
 	return e
 }
 
-// Load takes the next sentence. Columns[c][t] is column c of token t, and every
-// column that a template reads must be as long as the first.
-func (e *Encoder) Load(columns [][]string) {
-	e.n = len(columns[0])
+// Load takes the next sentence. Every column that a template reads must be as long as the first.
+func (e *Encoder) Load(columns []layer.Column) {
+	e.n = columns[0].Len()
 	e.surveyed = -1
 	for _, root := range e.templates.roots {
-		e.number(root, columns[e.templates.views[root].column])
+		e.number(root, &columns[e.templates.views[root].column])
 		if types := &e.types[root]; types.size > types.old {
 			e.fillFreshTypes(root)
 		}
@@ -117,7 +117,7 @@ func (e *Encoder) Key(template *Template, t int) uint64 {
 }
 
 // number finds the type of each token in a root view, and adds the fresh types.
-func (e *Encoder) number(root int, column []string) {
+func (e *Encoder) number(root int, column *layer.Column) {
 	v, types, reach := &e.templates.views[root], &e.types[root], e.templates.reach
 	types.makeRoom(e.maxTypes)
 	types.old = types.size
@@ -132,10 +132,17 @@ func (e *Encoder) number(root int, column []string) {
 		types.ids[reach+e.n+i] = uint32(reach + i)
 	}
 	ids := types.ids[reach:][:e.n]
-	if v.macro == nil && areCharacters(column) {
-		e.numberCharacters(root, ids, column)
-	} else {
-		e.numberByKeys(root, ids, column)
+	switch {
+	case v.macro != nil:
+		v.macro.survey(e, v, vec.Resize(&e.keys, e.n))
+		e.numberByKeys(root, ids, nil)
+	case column.Numbers == nil:
+		e.numberValues(root, ids, column)
+	default:
+		e.numberValues(root, vec.Resize(&e.valueTypes, len(column.Values)), column)
+		for t, number := range column.Numbers {
+			ids[t] = e.valueTypes[number]
+		}
 	}
 	if len(types.values) > cachedValues {
 		vec.PrefetchRows(types.values, ids, len(types.kept))
@@ -145,53 +152,24 @@ func (e *Encoder) number(root int, column []string) {
 // cachedValues is how many values are taken to stay in the processor's cache.
 const cachedValues = 1 << 15
 
-func (e *Encoder) numberByKeys(root int, ids []uint32, column []string) {
-	tokens := vec.Resize(&e.keys, e.n)
-	if v := &e.templates.views[root]; v.macro != nil {
-		v.macro.survey(e, v, tokens)
-	} else {
-		keys.OfAll(tokens, column)
+func (e *Encoder) numberValues(root int, ids []uint32, column *layer.Column) {
+	for i := range vec.Resize(&e.keys, len(ids)) {
+		e.keys[i] = keys.KeyOf(column.Values[i].In(column.Text))
 	}
-	e.types[root].index.GetAll(ids, tokens)
-	for t := range ids {
-		ids[t]--
-		if ids[t] == keys.Missing {
-			ids[t] = e.addType(root, tokens[t], column[t])
-		}
-	}
+	e.numberByKeys(root, ids, column)
 }
 
-// areCharacters guesses from a few tokens whether a column holds Chinese characters.
-func areCharacters(column []string) bool {
-	const sample = 8
-	widths := 0
-	for _, text := range column[:min(len(column), sample)] {
-		widths |= 1 << min(len(text), 4)
-	}
-	return len(column) >= sample && widths&^(1<<1) == 1<<3
-}
-
-// numberCharacters is numberByKeys without the hashing, for characters of three bytes.
-func (e *Encoder) numberCharacters(root int, ids []uint32, column []string) {
-	types := &e.types[root]
-	if types.byCode == nil {
-		types.byCode = new([1 << 16]uint16)
-	}
-	for t, text := range column[:len(ids)] {
-		if len(text) != 3 {
-			ids[t] = e.addType(root, keys.Of(text).Key, text)
-			continue
-		}
-		bytes := uint32(text[0])<<16 | uint32(text[1])<<8 | uint32(text[2])
-		known := &types.byCode[uint16(bytes>>4&0xf000|bytes>>2&0xfc0|bytes&0x3f)]
-		isCharacter := bytes&0xf0c0c0 == 0xe08080
-		if *known != 0 && isCharacter {
-			ids[t] = uint32(*known) - 1
-			continue
-		}
-		ids[t] = e.addType(root, keys.Of(text).Key, text)
-		if isCharacter && ids[t] < math.MaxUint16 {
-			*known = uint16(ids[t] + 1)
+// numberByKeys finds the types that have the encoder's keys. A survey has no column.
+func (e *Encoder) numberByKeys(root int, ids []uint32, column *layer.Column) {
+	e.types[root].index.GetAll(ids, e.keys)
+	for i := range ids {
+		ids[i]--
+		switch {
+		case ids[i] != keys.Missing:
+		case column == nil:
+			ids[i] = e.addType(root, e.keys[i], "")
+		default:
+			ids[i] = e.addType(root, e.keys[i], column.Values[i].In(column.Text))
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/features/lexicon"
+	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
@@ -20,7 +21,7 @@ func expand(text string, r template.Resources, words ...string) {
 		log.Fatal(err)
 	}
 	encoder := templates.NewEncoder(r, template.WordTags{})
-	encoder.Load([][]string{words})
+	encoder.Load([]layer.Column{new(layer.Builder).Column(words)})
 	for t, word := range words {
 		line := word
 		for i := range templates.List {

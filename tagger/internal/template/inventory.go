@@ -6,13 +6,12 @@ import "github.com/seqtag/seqtag/internal/keys"
 // outside the sentence come first.
 type inventory struct {
 	index     keys.Table
-	byCode    *[1 << 16]uint16 // 1 + the type of a character, once seen; a short cut to index
-	size, old int              // the number of types, and of those from earlier sentences
-	ids       []uint32         // token t is at t + the templates' reach
-	keys      []uint64         // of the types, but for those outside the sentence
-	kept      []int            // the views whose values are remembered
-	values    []value          // by type, then by kept view
-	arena     []byte           // the text of the values
+	size, old int      // the number of types, and of those from earlier sentences
+	ids       []uint32 // token t is at t + the templates' reach
+	keys      []uint64 // of the types, but for those outside the sentence
+	kept      []int    // the views whose values are remembered
+	values    []value  // by type, then by kept view
+	arena     []byte   // the text of the values
 
 	early  extent // the types that came first
 	prunes int
@@ -51,7 +50,6 @@ func (types *inventory) shrinkTo(early extent) {
 	types.keys = types.keys[:early.keys]
 	types.values = types.values[:early.size*len(types.kept)]
 	types.arena = types.arena[:early.arena]
-	types.byCode = nil
 	types.index.Clear()
 	for i, key := range types.keys {
 		types.index.Intern(key, uint32(early.size-early.keys+i))

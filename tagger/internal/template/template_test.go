@@ -10,6 +10,7 @@ import (
 	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/features/lexicon"
 	"github.com/seqtag/seqtag/internal/keys"
+	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/wire"
 )
 
@@ -42,10 +43,18 @@ func testResources(t testing.TB) (r Resources) {
 	return LoadResources(w.Reader())
 }
 
+func columnsOf(lists ...[]string) (columns []layer.Column) {
+	var b layer.Builder
+	for _, list := range lists {
+		columns = append(columns, b.Column(list))
+	}
+	return columns
+}
+
 // bodies returns what the only template gives at each token.
 func bodies(ts *Templates, r Resources, tags WordTags, columns ...[]string) string {
 	s := ts.NewEncoder(r, tags)
-	s.Load(columns)
+	s.Load(columnsOf(columns...))
 	var out []string
 	for t := range columns[0] {
 		out = append(out, string(s.appendBody(nil, &ts.List[0], t)))
@@ -96,9 +105,9 @@ func TestTagsLeaveAFoldOut(t *testing.T) {
 		t.Fatal(err)
 	}
 	counter := ts.NewTagCounter(Resources{})
-	counter.Add([][]string{{"Can", "once", "can"}}, []string{"AUX", "ADV", ""}, 0)
-	counter.Add([][]string{{"can", "the"}}, []string{"NOUN", "X"}, 1)
-	counter.Add([][]string{slices.Repeat([]string{"the"}, 10)}, slices.Repeat([]string{"DET"}, 10), 2)
+	counter.Add(columnsOf([]string{"Can", "once", "can"}), []string{"AUX", "ADV", ""}, 0)
+	counter.Add(columnsOf([]string{"can", "the"}), []string{"NOUN", "X"}, 1)
+	counter.Add(columnsOf(slices.Repeat([]string{"the"}, 10)), slices.Repeat([]string{"DET"}, 10), 2)
 	for fold, want := range map[int]string{-1: "AUX|NOUN ADV DET ?", 0: "NOUN ? DET ?", 2: "AUX|NOUN ADV X ?"} {
 		if got := bodies(ts, Resources{}, counter.Tables(fold, WordTags{}), []string{"can", "once", "the", "new"}); got != want {
 			t.Errorf("without fold %d: %q, want %q", fold, got, want)
@@ -146,15 +155,19 @@ func TestGazetteerEqualsPlainSearch(t *testing.T) {
 	}
 }
 
-func TestCharactersKeepTheirText(t *testing.T) {
-	ts, err := Parse("U:%x[0,0]", "test")
+func TestTokensMayShareValues(t *testing.T) {
+	ts, err := Parse("U:%lower[0,0]/%x[1,0]", "test")
 	if err != nil {
 		t.Fatal(err)
 	}
-	// The last few share their low bits with 山, which is E5 B1 B1.
-	tokens := strings.Fields("山 水 a 山 ， 水 7 山 abc 山水 \xe5q1 \xe5\xb11 %\xb1\xb1 山")
-	if got := bodies(ts, Resources{}, WordTags{}, tokens); !areCharacters(tokens) || got != strings.Join(tokens, " ") {
-		t.Errorf("got %q", got)
+	columns := columnsOf([]string{"A", "unused", "B"})
+	columns[0].Numbers = []int{2, 2, 0, 2}
+	e := ts.NewEncoder(Resources{}, WordTags{})
+	e.Load(columns)
+	for at, want := range []string{"U:b/B", "U:b/A", "U:a/B", "U:b/_B+1"} {
+		if got := e.Attribute(&ts.List[0], at); got != want {
+			t.Errorf("token %d has %q, want %q", at, got, want)
+		}
 	}
 }
 
@@ -217,7 +230,7 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		s := ts.NewEncoder(resources, WordTags{})
-		s.Load(slices.Repeat([][]string{tokens}, max(ts.Columns(), 1)))
+		s.Load(slices.Repeat(columnsOf(tokens), max(ts.Columns(), 1)))
 		var states, edges Alphabet
 		e := ts.NewExtractor(&states, &edges)
 		ids := e.StateIDs(s)

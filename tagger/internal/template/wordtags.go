@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/seqtag/seqtag/internal/keys"
+	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/internal/wordlist"
 )
@@ -119,7 +120,7 @@ func (ts *Templates) NewTagCounter(r Resources) *TagCounter {
 }
 
 // Add counts a sentence of a fold. An empty tag is not counted.
-func (c *TagCounter) Add(columns [][]string, tags []string, fold int) {
+func (c *TagCounter) Add(columns []layer.Column, tags []string, fold int) {
 	c.encoder.Load(columns)
 	for k, view := range c.views {
 		for t, tag := range tags {
