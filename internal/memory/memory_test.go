@@ -21,6 +21,13 @@ func TestTheTightestLimitHolds(t *testing.T) {
 			"memory/memory.limit_in_bytes":     "9223372036854771712\n",
 			"memory/job/memory.limit_in_bytes": "500\n", "memory/job/memory.stat": "rss 1\ntotal_rss 50\n",
 		}, 450},
+		"v2 high":  {"0::/a\n", map[string]string{"a/memory.max": "max\n", "a/memory.high": "500\n", "a/memory.stat": "anon 100\n"}, 400},
+		"v2 over":  {"0::/\n", map[string]string{"memory.high": "500\n", "memory.stat": "anon 600\n"}, 0},
+		"v2 tmpfs": {"0::/\n", map[string]string{"memory.max": "900\n", "memory.stat": "anon 100\nfile 700\nshmem_thp 9\nshmem 300\n"}, 500},
+		"v1 hidden parent, and tmpfs": {"4:memory:/pod/1f\n", map[string]string{
+			"memory/memory.limit_in_bytes": "9223372036854771712\n",
+			"memory/memory.stat":           "shmem 1\nhierarchical_memory_limit 600\ntotal_cache 400\ntotal_rss 50\ntotal_shmem 200\n",
+		}, 350},
 		"v1 container": {"4:memory:/docker/1f\n", map[string]string{"memory/memory.limit_in_bytes": "300\n"}, 300},
 	} {
 		root := fstest.MapFS{
