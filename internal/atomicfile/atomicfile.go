@@ -37,8 +37,8 @@ type File struct {
 }
 
 // Create prepares to write path, and fails now if that will not be possible. An
-// existing file keeps its permissions, and a symbolic link is followed. A device
-// or a pipe cannot be replaced, so it is written directly.
+// existing file keeps its owner and permissions, and a symbolic link is followed.
+// A device or a pipe cannot be replaced, so it is written directly.
 func Create(path string) (*File, error) {
 	f := &File{path: path}
 	if err := f.prepare(); err != nil {
@@ -119,10 +119,11 @@ func (f *File) open() (err error) {
 		return err
 	}
 	drafts.names[f.file.Name()] = true
-	if f.old != nil {
-		_ = f.file.Chmod(mode) // undoes the umask, where the file system has modes at all
+	if f.old == nil {
+		return nil
 	}
-	return nil
+	_ = f.file.Chmod(mode) // undoes the umask, where the file system has modes at all
+	return keepOwner(f.file, f.old)
 }
 
 // Write implements io.Writer. After a failure, Commit fails too.
