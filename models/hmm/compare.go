@@ -18,7 +18,8 @@ type Candidate struct {
 
 // Compare fits each number of states from options.States to most. For several
 // dimensions it tries both kinds of covariance, unless options names one or full
-// ones would pass their limit. It returns every fit, and the index of the lowest BIC.
+// ones would pass their limit. It returns every fit, and the index of the lowest BIC
+// among those with the fewest collapsed states.
 func Compare(ctx context.Context, sequences []Sequence, most int, options Options) (fits []Candidate, best int, err error) {
 	if options.Init != nil {
 		return nil, 0, errors.New("a given model has its number of states: leave out the range")
@@ -44,6 +45,8 @@ func Compare(ctx context.Context, sequences []Sequence, most int, options Option
 			fits = append(fits, Candidate{states, kind, model, report})
 		}
 	}
-	lowest := slices.MinFunc(fits, func(a, b Candidate) int { return cmp.Compare(a.Report.BIC, b.Report.BIC) })
+	lowest := slices.MinFunc(fits, func(a, b Candidate) int {
+		return cmp.Or(a.Report.Collapsed-b.Report.Collapsed, cmp.Compare(a.Report.BIC, b.Report.BIC))
+	})
 	return fits, slices.Index(fits, lowest), nil
 }

@@ -1,8 +1,10 @@
 package hmm
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/seqtag/seqtag/internal/parallel"
@@ -20,12 +22,9 @@ func Fit(ctx context.Context, sequences []Sequence, options Options) (*Model, *R
 	if err != nil {
 		return nil, nil, err
 	}
-	best := runs[0]
-	for _, r := range runs {
-		if last(r.objectives) > last(best.objectives) {
-			best = r
-		}
-	}
+	best := slices.MinFunc(runs, func(a, b *run) int {
+		return cmp.Or(a.collapsed-b.collapsed, cmp.Compare(last(b.objectives), last(a.objectives)))
+	})
 	if best.stop == IterationLimit && len(best.objectives) <= f.Iterations {
 		if err := f.climb(ctx, best, f.newEstimator(f.Threads), f.Iterations); err != nil {
 			return nil, nil, err
@@ -66,6 +65,7 @@ type run struct {
 	model                      *Model
 	logLikelihoods, objectives []float64
 	stop                       Stop
+	collapsed                  int // see Report
 }
 
 // tryStarts climbs from every start. On large data it goes only far enough to
@@ -109,6 +109,7 @@ func (f *fitter) climb(ctx context.Context, r *run, e *estimator, limit int) err
 		objective := totals.logLikelihood + f.logPrior(r.model.p)
 		r.logLikelihoods = append(r.logLikelihoods[:iteration], totals.logLikelihood)
 		r.objectives = append(r.objectives[:iteration], objective)
+		r.collapsed = f.countCollapsed(r.model, totals)
 		if f.Progress != nil {
 			f.reporting.Lock()
 			f.Progress(Progress{r.number + 1, f.Restarts, iteration, totals.logLikelihood, len(f.states)})

@@ -40,13 +40,17 @@ type Report struct {
 	AIC, BIC float64
 	// Floored lists the states that have a variance held up by the floor.
 	Floored []string
+	// Collapsed counts those of them that have under ten steps for each dimension. So few
+	// points can be fitted exactly, and the floor alone then sets their likelihood.
+	// Among starts, and in [Compare], the fit with the fewest such states wins.
+	Collapsed int
 }
 
 func (f *fitter) report(best *run, runs []*run) *Report {
 	r := &Report{
 		Stop: best.stop, LogLikelihood: last(best.logLikelihoods),
 		LogLikelihoods: best.logLikelihoods, Objectives: best.objectives,
-		FreeParameters: f.freeParameters(), Observations: f.observations,
+		FreeParameters: f.freeParameters(), Observations: f.observations, Collapsed: best.collapsed,
 	}
 	for _, other := range runs {
 		r.Restarts = append(r.Restarts, last(other.logLikelihoods))
@@ -54,14 +58,31 @@ func (f *fitter) report(best *run, runs []*run) *Report {
 	r.AIC = 2*float64(r.FreeParameters) - 2*r.LogLikelihood
 	r.BIC = math.Log(float64(r.Observations))*float64(r.FreeParameters) - 2*r.LogLikelihood
 	for state, name := range best.model.p.States {
-		if f.Freeze&Variances == 0 && f.isFloored(best.model.p, state) {
+		if f.isFloored(best.model.p, state) {
 			r.Floored = append(r.Floored, name)
 		}
 	}
 	return r
 }
 
+func (f *fitter) countCollapsed(m *Model, c *counts) (n int) {
+	const stepsPerDimension = 10
+	for state := range len(f.states) {
+		visits := c.start[state]
+		for from := range len(f.states) {
+			visits += c.moves[from*m.chain.Stride()+state]
+		}
+		if visits < float64(stepsPerDimension*f.dimensions) && f.isFloored(m.p, state) {
+			n++
+		}
+	}
+	return n
+}
+
 func (f *fitter) isFloored(p Parameters, state int) bool {
+	if f.Freeze&Variances != 0 {
+		return false
+	}
 	if p.Covariances != nil {
 		return !exceeds(p.Covariances[state], f.floors, 1+1e-6)
 	}

@@ -102,6 +102,9 @@ func printComparison(w io.Writer, fits []hmm.Candidate, best int) {
 			fit.States, cmp.Or(fit.Covariance.String(), "discrete"), r.FreeParameters, r.LogLikelihood, r.AIC, r.BIC, notes)
 	}
 	table.Flush()
+	if slices.ContainsFunc(fits, func(fit hmm.Candidate) bool { return fit.Report.BIC < fits[best].Report.BIC }) {
+		fmt.Fprintln(w, "a lower BIC does not count where the variance floor holds up a state of a few steps")
+	}
 	if most := fits[len(fits)-1].States; fits[best].States == most && fits[0].States < most {
 		fmt.Fprintln(w, "the best is the last of the range, so more states may fit better")
 	}
