@@ -18,7 +18,7 @@ type bifParser struct {
 // readBIF reads the variable blocks and then the probability blocks, so that they may
 // come in any order. The format allows other blocks, and any text between blocks.
 func readBIF(name, text string) (*Model, error) {
-	p := &bifParser{bifScanner{parser{name: name, line: 1}, text}, &Model{}}
+	p := &bifParser{bifScanner{parser: parser{name: name, line: 1}, rest: text}, &Model{}}
 	var bodies []bifScanner // where each probability block starts
 	var tables []factor
 	for t := p.next(); !t.is(""); t = p.next() {
@@ -81,7 +81,7 @@ func (p *bifParser) variable() {
 		if _, err := fmt.Sscanf(kind, "discrete[%d]", &size); err != nil {
 			p.unexpected(kind, "discrete [ N ]")
 		}
-		v.States = stateNames(p.until("}"), size)
+		v.States = p.states("}", size)
 		if len(v.States) != size {
 			p.failf("variable %q is said to have %d states, but has %s", v.Name, size, list(v.States))
 		}
@@ -153,7 +153,7 @@ func (p *bifParser) probabilities(table factor) {
 
 // rowNumber reads the states of the parents, after their opening parenthesis.
 func (p *bifParser) rowNumber(parents []int) (r int) {
-	names := stateNames(p.until(")"), len(parents))
+	names := p.states(")", len(parents))
 	if len(names) != len(parents) {
 		p.failf("the row needs a state for each of %s, but has %s", list(p.model.names(parents)), list(names))
 		return 0
@@ -231,7 +231,7 @@ func (m *Model) WriteBIF(w io.Writer) error {
 func bifNames(names ...string) string {
 	written := slices.Clone(names)
 	for i, name := range names {
-		if bifWordLength(name) < len(name) {
+		if bifWordLength(name, false) < len(name) || strings.Contains(name, "[") {
 			written[i] = `"` + name + `"`
 		}
 	}

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -17,7 +18,8 @@ const bifMarks = "{}();"
 // A bifScanner cuts BIF into tokens. Commas and bars count as spaces, and comments are those of C++.
 type bifScanner struct {
 	parser
-	rest string
+	rest     string
+	inStates bool // brackets may then be part of a word
 }
 
 // next returns an empty token at the end of the file, and after an error.
@@ -34,10 +36,9 @@ func (s *bifScanner) next() (t bifToken) {
 			s.enclosed("/*", "*/")
 		case s.rest[0] == '"':
 			return bifToken{s.enclosed(`"`, `"`), true, t.afterComma}
-		case strings.Contains(bifMarks, s.rest[:1]):
-			return bifToken{s.take(1), false, t.afterComma}
 		default:
-			return bifToken{s.take(bifWordLength(s.rest)), true, t.afterComma}
+			n := bifWordLength(s.rest, s.inStates)
+			return bifToken{s.take(max(n, 1)), n > 0, t.afterComma}
 		}
 	}
 	return bifToken{}
@@ -45,11 +46,18 @@ func (s *bifScanner) next() (t bifToken) {
 
 func isBIFSpace(r rune) bool { return r == ',' || r == '|' || unicode.IsSpace(r) }
 
+// bracketed is how programs write an interval: (0, 30], [30, 60) or [60;90[.
+var bracketed = regexp.MustCompile(`^[(\[][^()\[\]{}"\n]+[)\[\]]`)
+
 // bifWordLength lets a word hold whatever has no other meaning, as in >=7.5 or Asy/Patch.
-func bifWordLength(text string) int {
+func bifWordLength(text string, isState bool) int {
+	closed := 0 // where the last brackets ended
 	for i, r := range text {
+		if isState && i >= closed && (r == '(' || r == '[') {
+			closed = i + len(bracketed.FindString(text[i:]))
+		}
 		isComment := strings.HasPrefix(text[i:], "//") || strings.HasPrefix(text[i:], "/*")
-		if isComment || isBIFSpace(r) || r == '"' || strings.ContainsRune(bifMarks, r) {
+		if i >= closed && (isComment || isBIFSpace(r) || r == '"' || strings.ContainsRune(bifMarks, r)) {
 			return i
 		}
 	}
@@ -120,9 +128,12 @@ func texts(tokens []bifToken) (words []string) {
 	return words
 }
 
-// stateNames returns the tokens as n names if it can. Some programs write names
-// with spaces and no quotes, and then only the commas part them.
-func stateNames(tokens []bifToken, n int) (names []string) {
+// states returns what comes before a mark, as n names if it can. Some programs write
+// names with spaces and no quotes, and then only the commas part them.
+func (s *bifScanner) states(mark string, n int) (names []string) {
+	s.inStates = true
+	tokens := s.until(mark)
+	s.inStates = false
 	for start, end := 0, 1; end <= len(tokens); end++ {
 		if end == len(tokens) || tokens[end].afterComma {
 			names = append(names, strings.Join(texts(tokens[start:end]), " "))

@@ -55,6 +55,45 @@ func TestOddNamesSurviveWriting(t *testing.T) {
 	}
 }
 
+func TestIntervalsAreStates(t *testing.T) {
+	for _, states := range [][2]string{
+		{"(0, 30]", "(30, 90]"}, {"[0,30)", "[30,Inf)"}, {"(-inf, 2.5)", "(2.5, inf)"}, {"[0;1.5[", "[1.5;3]"},
+		{"(0_30]", "old (30+)"}, {"grade(A)", "[b]c"},
+	} {
+		m, err := parse(fmt.Sprintf(`variable age { type discrete [ 2 ] { %s, %s }; }
+			variable n { type discrete [ 1 ] { 0 }; } variable ill { type discrete [ 2 ] { 0, 1 }; }
+			probability ( age ) { table 0.4, 0.6 ; } probability ( n | age ) { ( %[1]s ) 1; (%[2]s) 1; }
+			probability ( ill | n, age ) { (0, %[2]s) 0.5, 0.5; ( 0, %[1]s ) 0.9, 0.1; }`, states[0], states[1]))
+		if err != nil {
+			t.Errorf("%q: %v", states, err)
+			continue
+		}
+		near(t, states[0], must(m.Posterior(Assignment{"age": states[0]}, "ill"))[0].Probabilities[0], 0.9, 1e-15)
+		checkRoundTrip(t, m)
+	}
+}
+
+func TestUAIThatDepartsFromTheFormat(t *testing.T) {
+	const field = "MARKOV\n3 # nbr Nodes\n2 3 2 \n2 # nbr Factors \n2 1 0 \n2 1 2 \n\n" +
+		"6 # {0, 1}\n  0.358277 0.739538 \n  0.0818192 0.268862 \n  0.418808 0.113276 \n\n" +
+		"6 # {1, 2}\n  0.704582 0.211199 0.815842 \n  0.100201 0.0734352 0.538723 \n"
+	near(t, "pyAgrum's own answer", must(must(parse(field)).Posterior(nil, "0"))[0].Probabilities[0], 0.516, 5e-4)
+
+	for text, want := range map[string]string{
+		strings.Replace(field, "# {1, 2}", "", 1):                           "some are missing",
+		"BAYES\n2\n2 2\n2\n1 0\n2 0 1\n\n2\n0.2 0.8\n4\n0.9 0.3 0.1 0.7":    "pgmpy writes it slowest: export such a network as BIF",
+		"BAYES\n3\n2 2 3 \n3\n1 0   # a\n3 0 2 1   # c\n1 2   # b\n\n\n2\n": "as pyAgrum writes UAI",
+	} {
+		if _, err := parse(text); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "MARKOV") {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+	exported := must(parse(`network unknown { }
+		variable a { type discrete [ 2 ] { 0, 1 }; } variable b { type discrete [ 2 ] { 0, 1 }; }
+		probability ( a ) { table 0.2, 0.8 ; } probability ( b | a ) { ( 0 ) 0.9, 0.1; ( 1 ) 0.3, 0.7; }`))
+	near(t, "the same network as BIF", must(exported.Posterior(nil, "b"))[0].Probabilities[0], 0.42, 1e-15)
+}
+
 func checkRoundTrip(t *testing.T, m *Model) {
 	var written bytes.Buffer
 	if m.WriteBIF(&written) != nil {
@@ -110,14 +149,13 @@ func TestBadFiles(t *testing.T) {
 		"MARKOV 1 0 0":                  "at least one state",
 		"MARKOV 1 2000000000 0":         "limit",
 		"MARKOV 2000000000 2":           "the file ends",
-		"BAYES 1 2 1 1 0\n2 1 1":        "f:2: P(0) sums to 2, not 1; if the tables are potentials, change BAYES to MARKOV",
+		"BAYES 1 2 1 1 0\n2 1 1":        "f:2: P(0) sums to 2, not 1",
 		"BAYES 1 2 2 0 1 0 1 1 2 .5 .5": "needs a variable",
 	} {
 		if _, err := parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-	near(t, "ln Z after the remedy", must(must(parse("MARKOV 1 2 1 1 0\n2 1 1")).Score(nil)), math.Ln2, 1e-15)
 	rounded := must(parse(edit(".3, .3, .4", ".333, .333, .333")))
 	near(t, "a rounded third", rounded.factors[2].values[3], 1.0/3, 1e-15)
 }

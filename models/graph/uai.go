@@ -1,8 +1,9 @@
 package graph
 
 import (
-	"fmt"
 	"iter"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -52,6 +53,7 @@ func readUAI(name, text string) (*Model, error) {
 	isNetwork := strings.EqualFold(p.word(), "BAYES")
 	p.variables(m)
 	factors := p.scopes(m)
+	p.allowForAgrum(m, factors, text)
 	if p.err != nil || !p.check(m.allocate(factors)) {
 		return nil, p.err
 	}
@@ -66,7 +68,7 @@ func readUAI(name, text string) (*Model, error) {
 			break
 		}
 		if err := m.addFactor(f, isNetwork); err != nil {
-			p.check(fmt.Errorf("%w; if the tables are potentials, change BAYES to MARKOV", err))
+			p.failf("%w; in UAI the child changes fastest, but pgmpy writes it slowest: export such a network as BIF", err)
 		}
 	}
 	if word := p.word(); word != "" {
@@ -105,6 +107,35 @@ func (p *uaiParser) scopes(m *Model) (factors []factor) {
 		factors = append(factors, factor{scope: scope})
 	}
 	return factors
+}
+
+// pyAgrum's files are known by their comments and spacing.
+var (
+	agrumNetwork = regexp.MustCompile(`^BAYES\n\d+\n(\d+ )+\n\d+\n(\d+ )+  # `)
+	agrumField   = regexp.MustCompile(`^MARKOV\n\d+ # nbr Nodes`)
+	agrumTable   = regexp.MustCompile(`(?m)^\d+ # \{([\d, ]+)\}`)
+)
+
+// allowForAgrum deals with tables in which the first variable changes fastest, against the
+// format. In a field, a comment on each table has the true order. A network's has none.
+func (p *uaiParser) allowForAgrum(m *Model, factors []factor, text string) {
+	if agrumNetwork.MatchString(text) && slices.ContainsFunc(factors, func(f factor) bool { return len(f.scope) > 2 }) {
+		p.failf("this is laid out as pyAgrum writes UAI, with the parents in the wrong order; export the network as BIF")
+	}
+	if !agrumField.MatchString(text) {
+		return
+	}
+	comments := agrumTable.FindAllStringSubmatch(text, -1)
+	if len(comments) != len(factors) {
+		p.failf("pyAgrum gives the order of each table in a comment such as # {0, 1}, and some are missing; export the field again")
+		return
+	}
+	for i, comment := range comments {
+		scope, err := m.findScope(strings.Split(comment[1], ", "))
+		p.check(err)
+		slices.Reverse(scope)
+		factors[i].scope = scope
+	}
 }
 
 func (p *uaiParser) word() string {
