@@ -67,6 +67,19 @@ func TestNoticeNamesEveryLinkedModule(t *testing.T) {
 	}
 }
 
+func TestNoticeHasTheTermsOfTheBuiltInData(t *testing.T) {
+	notice, err := os.ReadFile("../../NOTICE")
+	if err != nil {
+		t.Fatal(err)
+	}
+	above, _, _ := strings.Cut(string(notice), "Permission is hereby granted")
+	for _, want := range []string{"Copyright (c) 2013 Sun Junyi", "Copyright (c) 2018 THUNLP", "English-EWT's annotations"} {
+		if !strings.Contains(above, want) {
+			t.Errorf("NOTICE lacks %q above the MIT licence", want)
+		}
+	}
+}
+
 func TestCommandLeavesOutGsesDictionaries(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "tagger")
 	command := exec.CommandContext(t.Context(), "go", "build", "-o", program, module+"cmd/tagger")
