@@ -88,7 +88,7 @@ func appendRelabelled(dst []byte, rows []string, columns *conlluLabels) []byte {
 }
 
 func appendNewCoNLLU(dst []byte, s *Sentence, columns *conlluLabels) ([]byte, error) {
-	text, spans := s.placed()
+	text, spans := s.Placed(nil)
 	for t := 1; t < len(spans); t++ {
 		if spans[t].Start < spans[t-1].End {
 			return nil, s.refusal(t, CoNLLU, s.Words[t], "it overlaps the word before")

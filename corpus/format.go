@@ -39,6 +39,7 @@ const (
 	formColumn  = 1
 	uposColumn  = 3
 	xposColumn  = 4
+	featsColumn = 5
 	miscColumn  = 9
 	conlluWidth = 10
 )

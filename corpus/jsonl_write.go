@@ -7,7 +7,7 @@ import (
 )
 
 func (e Encoder) appendJSONL(dst []byte, s *Sentence, labels []string, t *Tagging) ([]byte, error) {
-	text, places := s.placed()
+	text, places := s.Placed(nil)
 	offsets := offsetWriter{text: text, unit: e.Offsets}
 	dst = appendJSONString(append(dst, `{"text":`...), text)
 	dst, err := appendJSONTokens(append(dst, `,"tokens":[`...), s, places, labels, t, &offsets)

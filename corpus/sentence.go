@@ -5,6 +5,8 @@ package corpus
 import (
 	"slices"
 	"strconv"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/corpus/scheme"
 )
@@ -67,6 +69,43 @@ type Sentence struct {
 func (s *Sentence) Len() int { return len(s.Words) }
 
 func (s *Sentence) isLabelled() bool { return s.Labels != nil || s.Ranges != nil }
+
+// LacksLabel reports whether token t has CoNLL-U's _ for a value that is not annotated.
+// In FEATS and MISC, _ says that the word has none, which is a label like any other.
+func (s *Sentence) LacksLabel(t int) bool {
+	return s.Format == CoNLLU && s.Labels[t] == unannotated && s.label != featsColumn && s.label != miscColumn
+}
+
+// Placed returns the sentence's text and the place of each word in it. Where Offsets
+// do not say, the words are joined: with spaces, unless spaced is given and says no.
+func (s *Sentence) Placed(spaced func() bool) (string, []Offsets) {
+	known := len(s.Offsets) == len(s.Words)
+	for t := 0; known && t < len(s.Words); t++ {
+		known = holds(s.Text, s.Offsets[t], s.Words[t])
+	}
+	if known {
+		return s.Text, s.Offsets
+	}
+	always := spaced == nil || spaced()
+	text := make([]byte, 0, 256)
+	offsets := make([]Offsets, len(s.Words))
+	for t, word := range s.Words {
+		if t > 0 && (always || areLatinWords(s.Words[t-1], word)) {
+			text = append(text, ' ')
+		}
+		offsets[t] = Offsets{len(text), len(text) + len(word)}
+		text = append(text, word...)
+	}
+	return string(text), offsets
+}
+
+// areLatinWords finds where even Chinese has a space: between two Latin words, though
+// not between the letters of one.
+func areLatinWords(first, second string) bool {
+	last, lastSize := utf8.DecodeLastRuneInString(first)
+	next, nextSize := utf8.DecodeRuneInString(second)
+	return unicode.Is(unicode.Latin, last) && unicode.Is(unicode.Latin, next) && (lastSize < len(first) || nextSize < len(second))
+}
 
 // Column returns column c, counted from 0, or nil if templates may see no such column.
 func (s *Sentence) Column(c int) []string {

@@ -73,7 +73,7 @@ func (s *Sentence) entities(labels []string, t *Tagging) (text string, _ iter.Se
 			return "", nil, err
 		}
 	}
-	text, places := s.placed()
+	text, places := s.Placed(nil)
 	return text, entitiesOf(t, places), nil
 }
 

@@ -261,22 +261,3 @@ func (w *Writer) Write(s *Sentence, t *Tagging) (err error) {
 	w.flush()
 	return w.err
 }
-
-// placed returns the sentence's text and the place of each word in it. When it
-// has none, the text is the words with spaces between.
-func (s *Sentence) placed() (string, []Offsets) {
-	known := len(s.Offsets) == len(s.Words)
-	for t := 0; known && t < len(s.Words); t++ {
-		known = holds(s.Text, s.Offsets[t], s.Words[t])
-	}
-	if known {
-		return s.Text, s.Offsets
-	}
-	spans := make([]Offsets, len(s.Words))
-	start := 0
-	for t, word := range s.Words {
-		spans[t] = Offsets{start, start + len(word)}
-		start += len(word) + 1
-	}
-	return strings.Join(s.Words, " "), spans
-}

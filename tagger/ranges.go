@@ -9,6 +9,7 @@ import (
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
+	"github.com/seqtag/seqtag/internal/fold"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
@@ -58,7 +59,7 @@ func TokenizeRanges(sentences []corpus.Sentence, tokenizer tokenize.Tokenizer) (
 func unspacedLead(text string) (lead int) {
 	inWord := false
 	for _, c := range text {
-		unspaced := stage.IsUnspaced(c)
+		unspaced := fold.IsUnspaced(c)
 		letter := !unspaced && unicode.IsLetter(c)
 		switch {
 		case unspaced:

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/seqtag/seqtag/internal/fold"
 )
 
 // Unwrap joins the lines of text that was wrapped to a width, and keeps its blank
@@ -46,15 +48,15 @@ func glueBetween(line, next string) string {
 	stem, hyphenated := strings.CutSuffix(line, "-")
 	before, _ := utf8.DecodeLastRuneInString(stem)
 	after, _ := utf8.DecodeRuneInString(next)
-	if isUnspaced(before) || isUnspaced(after) || hyphenated && unicode.IsLetter(before) && unicode.IsLetter(after) {
+	if needsNoSpace(before) || needsNoSpace(after) || hyphenated && unicode.IsLetter(before) && unicode.IsLetter(after) {
 		return ""
 	}
 	return " "
 }
 
-// isUnspaced reports whether r is of a script without spaces, or one of its marks.
-func isUnspaced(r rune) bool {
-	return 0x3000 <= r && r <= 0x30FF || 0xFF00 <= r && r <= 0xFF9F || unicode.Is(unicode.Han, r)
+// needsNoSpace reports whether r is of a script without spaces, or one of its marks.
+func needsNoSpace(r rune) bool {
+	return 0x3000 <= r && r <= 0x30FF || 0xFF00 <= r && r <= 0xFF9F || fold.IsUnspaced(r)
 }
 
 // An origin leads back from one piece of an unwrapped text after another to its source.

@@ -32,3 +32,9 @@ func Rune(r rune) rune {
 	}
 	return unicode.ToLower(r)
 }
+
+// IsUnspaced reports whether a character is of a script without spaces between words.
+func IsUnspaced(r rune) bool {
+	return r >= 0x0e00 &&
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+}

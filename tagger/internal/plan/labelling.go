@@ -89,7 +89,7 @@ func (p *plan) labelsOfCorpus() ([]string, error) {
 		}
 		for t, label := range s.Labels {
 			switch {
-			case label == "_" && s.Format == corpus.CoNLLU && p.Unknown == "":
+			case s.LacksLabel(t) && p.Unknown == "":
 				return nil, stage.Located(s, t, option.Errorf("%q has no label in this column: choose another column, "+
 					"or name _ as the unknown mark (%v)", s.Words[t], option.Set("Unknown", "_")))
 			case seen[label] || stage.Unannotated(s, t, p.Unknown):

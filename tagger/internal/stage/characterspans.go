@@ -45,7 +45,7 @@ func SuitsCharacters(s scheme.Scheme) bool {
 }
 
 func (characterSpans) Instance(d *Definition, s *corpus.Sentence, room *Instance) (*corpus.Sentence, error) {
-	text, offsets := placed(s)
+	text, offsets := wordsInText(s)
 	room.tokens = room.tokens[:0]
 	for t := range vec.Resize(&room.Parts, s.Len()) {
 		before := len(room.tokens)

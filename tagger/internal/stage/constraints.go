@@ -110,7 +110,7 @@ func (st *Stage) allow(w *worker, s *corpus.Sentence, allowed [][]string) error 
 // pinEntities makes each of the dictionary's entities exactly one span, unless
 // the caller has pinned a token of it.
 func (st *Stage) pinEntities(w *worker, s *corpus.Sentence, dict *tokenize.Dictionary) {
-	text, offsets := placed(s)
+	text, offsets := wordsInText(s)
 	w.phrases = st.appendEntities(w.phrases[:0], text, dict)
 	if len(w.phrases) == 0 {
 		return

@@ -24,7 +24,7 @@ func Headline(r eval.LabelReport) float64 {
 
 // Unannotated reports whether token t has no gold label.
 func Unannotated(s *corpus.Sentence, t int, mark string) bool {
-	return s.Labels[t] == mark || s.Labels[t] == "_" && s.Format == corpus.CoNLLU
+	return s.Labels[t] == mark || s.LacksLabel(t)
 }
 
 // SchemeOf finds how a corpus marks spans.
@@ -122,7 +122,7 @@ func (p *Pipeline) EvaluateWords(ctx context.Context, gold []corpus.Sentence) (e
 		s := &gold[i]
 		text, goldLabels, split := s.Text, s.Labels, p.AppendTags
 		if text == "" {
-			text, _ = joinWords(s.Words, spaced)
+			text, _ = s.Placed(func() bool { return spaced })
 		}
 		if wordsOnly || !slices.ContainsFunc(s.Labels, func(label string) bool { return label != "_" }) {
 			goldLabels, split = nil, p.AppendWords
@@ -176,10 +176,7 @@ func goldEntities(s *corpus.Sentence, goldScheme scheme.Scheme, spaced bool) (te
 		}
 		return s.Text, entities
 	}
-	text, offsets := s.Text, s.Offsets
-	if !isPlaced(s) {
-		text, offsets = joinWords(s.Words, spaced)
-	}
+	text, offsets := inOrder(s).Placed(func() bool { return spaced })
 	for _, span := range goldScheme.Spans(s.Labels) {
 		entities = append(entities, Token{Label: span.Type, Start: offsets[span.Start].Start, End: offsets[span.End-1].End})
 	}

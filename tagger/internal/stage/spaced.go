@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/seqtag/seqtag/internal/fold"
 	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
@@ -29,7 +30,7 @@ func runClassOf(text string) runClass {
 	switch r, _ := utf8.DecodeRuneInString(text); {
 	case unicode.IsDigit(r):
 		return digitRun
-	case unicode.IsLetter(r) && !IsUnspaced(r):
+	case unicode.IsLetter(r) && !fold.IsUnspaced(r):
 		return letterRun
 	}
 	return noRun

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/internal/fold"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
@@ -17,12 +18,6 @@ type Writing struct {
 	Unspaced   bool // mostly in a script without spaces between words
 	Characters bool // a token is a character, not a word
 	English    bool
-}
-
-// IsUnspaced reports whether a character is of a script without spaces between words.
-func IsUnspaced(r rune) bool {
-	return r >= 0x0e00 &&
-		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }
 
 // englishWords make up a fifth of English prose and a tenth of its chat, and are
@@ -45,7 +40,7 @@ func WritingOf(words iter.Seq[string]) Writing {
 		graphemes = tokenize.Characters{}.AppendTokens(graphemes[:0], word)
 		isLong := min(len(graphemes)-1, 1)
 		long += isLong
-		if IsUnspaced(r) {
+		if fold.IsUnspaced(r) {
 			unspaced++
 			unspacedLong += isLong
 		}
@@ -90,45 +85,19 @@ func WordsOf(sentences []corpus.Sentence) iter.Seq[string] {
 	}
 }
 
-// placed returns a sentence's text and the place of each word in it. Where the
-// sentence does not say, its words are joined.
-func placed(s *corpus.Sentence) (text string, offsets []corpus.Offsets) {
-	if isPlaced(s) {
-		return s.Text, s.Offsets
-	}
-	return joinWords(s.Words, !WritingOf(slices.Values(s.Words)).Unspaced)
+// wordsInText is Sentence.Placed for words that may not overlap, spaced as their script is.
+func wordsInText(s *corpus.Sentence) (string, []corpus.Offsets) {
+	return inOrder(s).Placed(func() bool { return !WritingOf(slices.Values(s.Words)).Unspaced })
 }
 
-func isPlaced(s *corpus.Sentence) bool {
-	end := 0
-	for t, o := range s.Offsets {
-		if t >= s.Len() || o.Start < end || o.End < o.Start || o.End > len(s.Text) || s.Text[o.Start:o.End] != s.Words[t] {
-			return false
+// inOrder returns s, or only its words if their places overlap, as those of search terms do.
+func inOrder(s *corpus.Sentence) *corpus.Sentence {
+	for t := 1; t < len(s.Offsets); t++ {
+		if s.Offsets[t].Start < s.Offsets[t-1].End {
+			return &corpus.Sentence{Words: s.Words}
 		}
-		end = o.End
 	}
-	return len(s.Offsets) == s.Len()
-}
-
-// joinWords rebuilds a text. Even Chinese has a space between two Latin words,
-// though not between the letters of one.
-func joinWords(words []string, spaced bool) (string, []corpus.Offsets) {
-	var text strings.Builder
-	offsets := make([]corpus.Offsets, len(words))
-	for t, word := range words {
-		if t > 0 && (spaced || areLatinWords(words[t-1], word)) {
-			text.WriteByte(' ')
-		}
-		offsets[t] = corpus.Offsets{Start: text.Len(), End: text.Len() + len(word)}
-		text.WriteString(word)
-	}
-	return text.String(), offsets
-}
-
-func areLatinWords(first, second string) bool {
-	last, lastSize := utf8.DecodeLastRuneInString(first)
-	next, nextSize := utf8.DecodeRuneInString(second)
-	return unicode.Is(unicode.Latin, last) && unicode.Is(unicode.Latin, next) && (lastSize < len(first) || nextSize < len(second))
+	return s
 }
 
 // ShowsWordMarks reports whether a corpus labels characters by their place in a word.
