@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/internal/layer"
+	"github.com/seqtag/seqtag/tagger/internal/dictionary"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
@@ -126,7 +128,7 @@ func (b *Bilingual) eachClause(text string, visit func(t *Tagger, start, end int
 	var room [8]tokenize.Clause
 	clauses := tokenize.AppendClauses(room[:0], text)
 	if len(clauses) > 1 && b.dict != nil {
-		clauses = aroundWords(clauses, b.dict.AppendMatches(nil, text, nil))
+		clauses = aroundWords(clauses, new(dictionary.Matcher).AppendTerms(nil, (*dictionary.Dictionary)(b.dict), text, nil, nil))
 	}
 	for _, c := range clauses {
 		t, err := b.taggerFor(c.Chinese)
@@ -141,7 +143,7 @@ func (b *Bilingual) eachClause(text string, visit func(t *Tagger, start, end int
 }
 
 // aroundWords moves each boundary that lies inside a word to the word's end.
-func aroundWords(clauses []tokenize.Clause, words []Token) []tokenize.Clause {
+func aroundWords(clauses []tokenize.Clause, words []layer.Span) []tokenize.Clause {
 	for i := 1; i < len(clauses); i++ {
 		boundary := clauses[i].Start
 		for len(words) > 0 && words[0].End <= boundary {

@@ -94,7 +94,7 @@ func TestADictionaryPinsEntities(t *testing.T) {
 		"crf": train(places, Options{}), "hmm": train(places, Options{Method: HMM}), "no mask": train(places, Options{NoScheme: true}),
 		"labels never learnt": train(singles, Options{}), "IOB1": train(oldStyle, Options{}),
 	} {
-		m = m.WithDict(dictionary("saw Yahoo! Mira\tLOC", "Lake\tLOC", "Tarn\tLOC", "Mira saw", "is\tVERB"))
+		m = m.WithDict(dictionaryOf("saw Yahoo! Mira\tLOC", "Lake\tLOC", "Tarn\tLOC", "is\tVERB"))
 		analyses := must(m.Analyze("Mira saw Yahoo! Mira Berg is Lake Tarn", Query{Entities: true, Marginals: true}))
 		equal(t, name+": sentences", len(analyses), 1)
 		got := written(must(m.Entities("Mira saw Yahoo! Mira Berg is Lake Tarn")))
@@ -112,10 +112,10 @@ func TestADictionaryPinsEntities(t *testing.T) {
 		"characters": train(characterNames, Options{}), "words": train(wordNames, Options{}),
 		"characters in words": train(wordNames, Options{ChineseTagger: offering(trained("chinese"))}),
 	} {
-		if got := written(must(m.WithDict(dictionary("字节跳动\tLOC")).Entities(text))); !strings.Contains(got, " 字节跳动/LOC") {
+		if got := written(must(m.WithDict(dictionaryOf("字节跳动\tLOC")).Entities(text))); !strings.Contains(got, " 字节跳动/LOC") {
 			t.Errorf("%s: got %s", name, got)
 		}
-		equal(t, name+": entries with no type", must(m.WithDict(dictionary("明去", "李明去\tNOUN")).Entities(text)), must(m.Entities(text)))
+		equal(t, name+": entries with no type", must(m.WithDict(dictionaryOf("明去", "李明去\tNOUN")).Entities(text)), must(m.Entities(text)))
 	}
 }
 

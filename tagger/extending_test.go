@@ -76,7 +76,7 @@ func TestAThirdScorerNeedsOneLine(t *testing.T) {
 	register(t, &methods.All, toyMethod)
 	m := reopened(train(slash("a/SHORT lengthy/LONG"), Options{Method: "length"}))
 	equal(t, "tags", written(must(m.Tag("I wandered"))), "I/SHORT wandered/LONG")
-	equal(t, "with a dictionary", tagged(m.WithDict(dictionary("I\tLONG")), "I wandered"), "LONG LONG")
+	equal(t, "with a dictionary", tagged(m.WithDict(dictionaryOf("I\tLONG")), "I wandered"), "LONG LONG")
 	equal(t, "vote", must(m.Explain(sentence("I"), 0)).Votes, []Vote{{"length", 1, 0}})
 }
 

@@ -40,7 +40,7 @@ func allocatedBy(work func()) uint64 {
 func exercise(m *Tagger) {
 	const text = "a b 他在北京大学。l'a"
 	s := &corpus.Sentence{Words: []string{"a", "北京", "b"}, Attributes: [][]corpus.Attribute{{{Name: "size", Value: 2}}, nil, nil}}
-	withDict := m.WithDict(dictionary("北京\tA", "京", "a b\tX"))
+	withDict := m.WithDict(dictionaryOf("北京\tA", "京", "a b\tX"))
 	m.Tag(text)
 	withDict.Search(text)
 	withDict.Analyze(text, Query{Marginals: true, Entities: true, Stages: []string{"labels"}})

@@ -107,7 +107,7 @@ func written(tokens []Token) string {
 	return strings.Join(parts, " ")
 }
 
-func dictionary(words ...string) *tokenize.Dictionary {
+func dictionaryOf(words ...string) *tokenize.Dictionary {
 	return must(tokenize.NewDictionary(gazetteer(words...)...))
 }
 

@@ -157,7 +157,7 @@ func TestPlainTagsAreNotSpans(t *testing.T) {
 }
 
 func TestDictionaryTagsSplitWords(t *testing.T) {
-	m := trained("crf").WithDict(dictionary("knock\tINTJ", "the door\tX", "at\tno such label"))
+	m := trained("crf").WithDict(dictionaryOf("knock\tINTJ", "the door\tX", "at\tno such label"))
 	equal(t, "labels", tagged(m, "They knock at the door"), "PRON INTJ ADP DET NOUN")
 	pinned := must(m.Label(sentence("knock"), Query{Allowed: [][]string{{"VERB"}}}))
 	equal(t, "a pinned word", pinned.Readings[0].Labels, []string{"VERB"})

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
@@ -37,7 +38,7 @@ func (t *Tagger) Terms(text string) ([]Term, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := indexer{tagger: t, text: text, places: placesOf(text, words)}
+	x := indexer{tagger: t, text: text, places: placesOf(text, words), listed: t.pipeline.DictionaryTerms(text, words)}
 	terms := make([]Term, 0, len(words)+len(words)/2)
 	for i, word := range words {
 		for _, s := range x.spansFrom(word) {
@@ -79,6 +80,7 @@ type indexer struct {
 	tagger *Tagger
 	text   string
 	places []place
+	listed []layer.Span // the dictionary's terms that are still to come
 
 	spans []termSpan
 	sizes []int
@@ -96,11 +98,10 @@ func (x *indexer) spansFrom(word Token) []termSpan {
 			isKnown = isKnown || start == word.Start && size == len(word.Text)
 			x.addKnownWord(word, start, start+size)
 		}
-		x.sizes = x.tagger.dict.AppendPrefixes(x.sizes[:0], x.text[start:])
-		for _, size := range x.sizes {
-			isKnown = isKnown || start == word.Start && size == len(word.Text)
-			x.spans = append(x.spans, termSpan{start, start + size})
-		}
+	}
+	for ; len(x.listed) > 0 && x.listed[0].Start < word.End; x.listed = x.listed[1:] {
+		isKnown = isKnown || x.listed[0].In(x.text) == word.Text
+		x.spans = append(x.spans, termSpan{x.listed[0].Start, x.listed[0].End})
 	}
 	hasParts := slices.ContainsFunc(x.spans, func(s termSpan) bool { return s.end-s.start < len(word.Text) })
 	if n := utf8.RuneCountInString(word.Text); !isKnown && n <= 4 || !hasParts && n == 3 {

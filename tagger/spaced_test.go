@@ -45,7 +45,7 @@ func TestOtherLanguagesAreSplitAsTheirCorpusIs(t *testing.T) {
 		equal(t, "words", texts(must(m.Segment("L'homme qu'il a vu paie 20 000 euros, https://a.fr/l'eau\n10\n000"))),
 			[]string{"L'", "homme", "qu'", "il", "a", "vu", "paie", "20 000", "euros", ",", "https://a.fr/l'eau", "10", "000"})
 		equal(t, "a multiword token", written(must(m.Tag("l'eau du lac"))), "l'/DET eau/NOUN du/ADP lac/NOUN")
-		equal(t, "with a dictionary", texts(must(m.WithDict(dictionary("l'eau du")).Tag("l'eau du lac"))), []string{"l'eau du", "lac"})
+		equal(t, "with a dictionary", texts(must(m.WithDict(dictionaryOf("l'eau du")).Tag("l'eau du lac"))), []string{"l'eau du", "lac"})
 		if !strings.Contains(log, "raw text: split by a segmenter to be learnt") {
 			t.Errorf("the log is\n%s", log)
 		}

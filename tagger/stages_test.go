@@ -32,7 +32,7 @@ func TestANewLexiconLeavesTheTaggerAlone(t *testing.T) {
 }
 
 func TestADictionaryJoinsNoCharactersOfACharacterModel(t *testing.T) {
-	m := train(characterNames, Options{}).WithDict(dictionary("北京", "读书\tVERB"))
+	m := train(characterNames, Options{}).WithDict(dictionaryOf("北京", "读书\tVERB"))
 	equal(t, "tags", written(must(m.Tag("他在北京读书。"))), "他/O 在/O 北/B-LOC 京/I-LOC 读/O 书/O 。/O")
 }
 
@@ -46,19 +46,19 @@ func TestANewSegmenterLeavesACharacterModelAlone(t *testing.T) {
 }
 
 func TestScoringAndExplainingSeeTheDictionary(t *testing.T) {
-	m := trained("crf").WithDict(dictionary("door\tINTJ"))
+	m := trained("crf").WithDict(dictionaryOf("door\tINTJ"))
 	equal(t, "accuracy", accuracy(m, slash("at/ADP the/DET door/INTJ")), 1)
 	equal(t, "explanation", must(m.Explain(sentence("at the door"), 2)).Label, "INTJ")
 }
 
 func TestASegmenterKeepsItsDictionary(t *testing.T) {
 	const text = "他在北京读书。"
-	words := trained("chinese").WithDict(dictionary("在北京\tADV"))
+	words := trained("chinese").WithDict(dictionaryOf("在北京\tADV"))
 	want := strings.Fields("他 在北京 读书 。")
 	equal(t, "Segmenter", texts(must(must(words.Segmenter()).Segment(text))), want)
 	borrowing := trained("chinese hmm").WithSegmenter(words)
 	equal(t, "WithSegmenter", texts(must(borrowing.Tag(text))), want)
-	equal(t, "with another dictionary", texts(must(borrowing.WithDict(dictionary("书。")).Segment(text)))[1], "在北京")
+	equal(t, "with another dictionary", texts(must(borrowing.WithDict(dictionaryOf("书。")).Segment(text)))[1], "在北京")
 }
 
 func TestARemovedWordIsNeverOneToken(t *testing.T) {
@@ -135,7 +135,7 @@ func chainLinks() []link {
 		{"no scheme", (*Tagger).WithoutScheme, []string{"entities"}},
 		{"borrow", func(m *Tagger) *Tagger { return m.WithSegmenter(trained("hmm segmenter")) }, nil},
 		{"borrow marks", func(m *Tagger) *Tagger { return m.WithSegmenter(trained("characters")) }, nil},
-		{"no dictionary", func(m *Tagger) *Tagger { return m.WithDict(dictionary("在北京")).WithDict(nil) }, nil},
+		{"no dictionary", func(m *Tagger) *Tagger { return m.WithDict(dictionaryOf("在北京")).WithDict(nil) }, nil},
 	}
 }
 
@@ -154,7 +154,7 @@ func answersByStage(m *Tagger) map[string]corpus.Tagging {
 
 func TestRandomChainsOfTrainingAndWith(t *testing.T) {
 	const text = "李明在长沙的图书馆读书。我们明天去北京。"
-	links, dict := chainLinks(), dictionary("图书馆\tNOUN", "明天\tLOC")
+	links, dict := chainLinks(), dictionaryOf("图书馆\tNOUN", "明天\tLOC")
 	onText := func(m *Tagger) string {
 		m = m.WithDict(dict)
 		words, err := m.Segment(text)

@@ -12,11 +12,7 @@ func (t *Tagger) Segment(text string) ([]Token, error) { return t.AppendWords(ni
 
 // AppendWords is like Segment, but appends to dst. When dst has room it allocates nothing.
 func (t *Tagger) AppendWords(dst []Token, text string) ([]Token, error) {
-	all, err := t.pipeline.AppendWords(dst, text)
-	for i := len(dst); i < len(all) && t.pipeline.Dict != nil; i++ {
-		all[i].Label = ""
-	}
-	return all, err
+	return t.pipeline.AppendWords(dst, text)
 }
 
 // Tag splits raw text into tokens and labels them, sentence by sentence. The

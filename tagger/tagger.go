@@ -15,6 +15,7 @@ import (
 
 	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/features/lexicon"
+	"github.com/seqtag/seqtag/tagger/internal/dictionary"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
@@ -44,13 +45,14 @@ type Tagger struct {
 
 // choices are what the With methods set, and no model file holds.
 type choices struct {
-	tokenizer          tokenize.Tokenizer
-	dict, borrowedDict *tokenize.Dictionary // the second came with a segmenter
-	threads            int
+	tokenizer    tokenize.Tokenizer
+	dict         *tokenize.Dictionary
+	borrowedDict *dictionary.Dictionary // came with a segmenter
+	threads      int
 }
 
 func (c choices) tagger(m stage.Model) *Tagger {
-	return &Tagger{stage.NewPipeline(m, c.tokenizer, c.borrowedDict.With(c.dict)), c}
+	return &Tagger{stage.NewPipeline(m, c.tokenizer, (*tokenize.Dictionary)(c.borrowedDict.With((*dictionary.Dictionary)(c.dict)))), c}
 }
 
 func newTagger(m stage.Model, err error) (*Tagger, error) {

@@ -27,7 +27,7 @@ func checkRebuilds(t *testing.T, text string, tokens []Token) {
 
 func TestTokensAndGapsRebuildAnyString(t *testing.T) {
 	pieces := strings.Split("他|北京|大学|茶|叶|图书|馆|。|，|“| |\t|\n|\r\n|\u3000|\u00a0|\u200d|\u0301|\ufe0f|\ufeff|\x00|\xff|\xe5\x8c|👨|🇨|𠮷|Nova|Pad|don't|Mr.|3|.|,|７|%|*|-|@|http://a.b/c|\"", "|")
-	dict := dictionary("茶", "京大\tNOUN", "Nova Pad\tPROPN", "*3", "叶 图书\tnz", "👨", "馆。", "do")
+	dict := dictionaryOf("茶", "京大\tNOUN", "Nova Pad\tPROPN", "*3", "叶 图书\tnz", "👨", "馆。", "do")
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, name := range []string{"crf", "hmm2", "chinese", "chinese hmm"} {
 		for _, m := range []*Tagger{trained(name), trained(name).WithDict(dict)} {
@@ -63,7 +63,7 @@ func TestLongTextCrossesWindows(t *testing.T) {
 	const window, overlap = 1024, 64
 	const line = "我们明天去上海。他买了茶和牛奶。我住在长沙。"
 	for _, name := range []string{"chinese", "hmm segmenter", "characters"} {
-		m := trained(name).WithDict(dictionary("和牛奶"))
+		m := trained(name).WithDict(dictionaryOf("和牛奶"))
 		want := texts(must(m.Segment(line)))
 		for shift := range 22 {
 			got := texts(must(m.Segment(strings.Repeat("。 ", shift) + strings.Repeat(line, window/8))))
@@ -92,7 +92,7 @@ func TestSearch(t *testing.T) {
 }
 
 func TestDictionaryTagsAndOtherTokenizers(t *testing.T) {
-	m := trained("crf").WithDict(dictionary("knock at\tNOUN", "door\tnz"))
+	m := trained("crf").WithDict(dictionaryOf("knock at\tNOUN", "door\tnz"))
 	tokens := must(m.Tag("They knock at the door."))
 	equal(t, "tokens", []string{tokens[1].Text, tokens[1].Label, tokens[3].Label}, []string{"knock at", "NOUN", "NOUN"})
 	equal(t, "fields", texts(must(m.WithTokenizer(tokenize.Fields{}).Tag("don't knock at it."))), []string{"don't", "knock at", "it."})
@@ -107,7 +107,7 @@ func TestAReusedBufferAllocatesNothing(t *testing.T) {
 	const text = "They knock at Mr. Lee's door. 他在北京读书，买了７杯茶。It's 17.5% blorfier!"
 	for _, name := range []string{"crf", "spans", "hmm1", "hmm2", "chinese", "chinese hmm", "characters"} {
 		m := trained(name)
-		for i, m := range []*Tagger{m, m.WithDict(dictionary("北京\tPROPN", "door\tNOUN"))} {
+		for i, m := range []*Tagger{m, m.WithDict(dictionaryOf("北京\tPROPN", "door\tNOUN"))} {
 			for call, appendTo := range map[string]func([]Token, string) ([]Token, error){"AppendTags": m.AppendTags, "AppendWords": m.AppendWords} {
 				tokens := must(appendTo(nil, text))
 				if n := testing.AllocsPerRun(20, func() { tokens = must(appendTo(tokens[:0], text)) }); n > 0 {

@@ -8,6 +8,7 @@ package seqbleve
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/blevesearch/bleve/v2/analysis"
 	"github.com/blevesearch/bleve/v2/mapping"
@@ -63,7 +64,7 @@ func Configure(m *mapping.IndexMappingImpl, o Options) error {
 	}
 	var words, removed []string
 	for _, e := range o.Dictionary {
-		if dict.Removes(e.Word) {
+		if !dict.Keeps(strings.TrimSpace(e.Word)) {
 			removed = append(removed, e.Word)
 		} else if !e.Removed {
 			words = append(words, e.Word)

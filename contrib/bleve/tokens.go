@@ -64,7 +64,7 @@ func (s splitter) wordToken(word tokenize.Token, pieces analysis.TokenStream) *a
 	if len(pieces) == 0 || pieces[0].Start == word.Start && pieces[0].End == word.End {
 		return nil
 	}
-	if !strings.ContainsFunc(word.Text, isIdeograph) && !slices.Contains(s.dict.AppendPrefixes(nil, word.Text), len(word.Text)) {
+	if !strings.ContainsFunc(word.Text, isIdeograph) && !s.dict.Keeps(word.Text) {
 		return nil
 	}
 	return newToken(word.Text, word.Start, pieces[0].Position)

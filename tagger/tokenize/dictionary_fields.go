@@ -163,7 +163,7 @@ func isCommonTag(field string) bool {
 // isEntityType knows the types of CoNLL and OntoNotes that name things.
 func isEntityType(field string) bool {
 	switch field {
-	case "PER", "LOC", "ORG", "MISC", "PERSON", "LOCATION", "ORGANIZATION", "GPE", "FAC", "NORP", "PRODUCT", "EVENT", "WORK_OF_ART":
+	case "O", "PER", "LOC", "ORG", "MISC", "PERSON", "LOCATION", "ORGANIZATION", "GPE", "FAC", "NORP", "PRODUCT", "EVENT", "WORK_OF_ART":
 		return true
 	}
 	return false

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/seqtag/seqtag/internal/textio"
+	"github.com/seqtag/seqtag/tagger/internal/dictionary"
 )
 
 // DictionaryOptions say how a dictionary file is read. The zero value reads
@@ -99,13 +100,17 @@ func (p *entryParser) parse(e *Entry, line string) error {
 	if p.Gazetteer {
 		return checkPhrase(e)
 	}
-	if err := checkWord(e.Word); err != nil {
+	if err := dictionary.CheckWord(e.Word); err != nil {
 		return err
 	}
-	if e.Removed && !canSplit(e.Word) {
+	if e.Removed && nextAtom(e.Word, 0) == len(e.Word) {
 		p.doubt(e, "a frequency of 0 removes a word, but %q cannot be split, so it stays one token", e.Word)
 	}
-	if e.Label != "" && p.IsLabel != nil && !p.IsLabel(e.Label) {
+	if e.Label != "" && p.IsLabel != nil && !p.IsLabel(e.Label) && e.Label != dictionary.Never {
+		if usual := dictionary.TypeFor(e.Label); p.IsLabel(usual) {
+			e.Label = usual
+			return nil
+		}
 		if !p.lackedTags[e.Label] {
 			p.lackedTags[e.Label] = true
 			p.warn(e, "the model has no tag %q, so it will tag %q and other such words itself; "+

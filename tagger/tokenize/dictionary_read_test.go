@@ -51,7 +51,8 @@ func TestEntryForms(t *testing.T) {
 		{"今天天气 0", "今天天气|0|removed", ""},
 		{"今天天气\t0.0", "今天天气|0|removed", ""},
 		{"茶 0", "茶|0|removed", "cannot be split"},
-		{"青禾云盘 brand", "青禾云盘|0|", `no tag "brand"`},
+		{"青禾云盘 brand", "青禾云盘|0|BRAND", ""},
+		{"青禾云盘 maker", "青禾云盘|0|", `no tag "maker"`},
 		{"小米 air\t", "小米 air|0|", ""},
 		{"小米 Pro", "小米 Pro|0|", ""},
 		{"小米 MIX", "小米 MIX|0|", "no known tag"},
@@ -167,7 +168,7 @@ func FuzzReadEntries(f *testing.F) {
 			return
 		}
 		for _, e := range entries {
-			if got := d.AppendMatches(nil, e.Word, nil); len(got) != 1 || got[0].Text != e.Word {
+			if got := d.Over(Characters{}).AppendTokens(nil, e.Word); len(got) != 1 || got[0].Text != e.Word {
 				t.Fatalf("%+q does not match itself: %v", e.Word, got)
 			}
 		}

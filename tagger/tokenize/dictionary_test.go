@@ -2,12 +2,27 @@ package tokenize
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 )
 
-func TestAppendMatches(t *testing.T) {
+// matches returns the tokens that the words become in text, over its graphemes.
+func matches(t *testing.T, text string, words ...string) []Token {
+	t.Helper()
+	var entries []Entry
+	for _, word := range words {
+		entries = append(entries, Entry{Word: word, Label: "X"})
+	}
+	d, err := NewDictionary(entries...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.DeleteFunc(d.Over(Characters{}).AppendTokens(nil, text), func(t Token) bool { return t.Label == "" })
+}
+
+func TestMatches(t *testing.T) {
 	for _, c := range []struct{ kind, words, text, want string }{
 		{"spaces and symbols", "Nova Pad 3|*ST青禾|安娜·贝尔", "安娜·贝尔用Nova Pad 3查*ST青禾", "安娜·贝尔|Nova Pad 3|*ST青禾"},
 		{"a longer word fails", "茶|茶和点心", "他买了茶和牛奶", "茶"},
@@ -18,26 +33,17 @@ func TestAppendMatches(t *testing.T) {
 		{"possessives", "New York", "New York's", "New York"},
 		{"numbers", "17|5|300", "17.5和4,300", ""},
 		{"addresses", "example|org|li", "https://example.org/li li@example.org", ""},
+		{"either form of an accent", "Cafe\u0301 Noir|Zoë|한국", "Café Noir Zoe\u0308 Zoë \u1112\u1161\u11ab\u1100\u116e\u11a8", "Café Noir|Zoe\u0308|Zoë|\u1112\u1161\u11ab\u1100\u116e\u11a8"},
 		{"graphemes", "👨|👧|e|葛", family + " e\u0301 葛\U000E0100", ""},
 	} {
-		d := dictionaryOf(t, strings.Split(c.words, "|")...)
-		if got := joined(d.AppendMatches(nil, c.text, nil)); got != c.want {
+		if got := strings.ReplaceAll(joined(matches(t, c.text, strings.Split(c.words, "|")...)), "/X", ""); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.kind, got, c.want)
 		}
 	}
 }
 
-func TestCoveredCandidateGivesWay(t *testing.T) {
-	const text = "绿茶叶"
-	got := dictionaryOf(t, "绿茶", "茶叶").AppendMatches(nil, text, func(start, end int) bool { return text[start:end] == "绿茶" })
-	if joined(got) != "茶叶" {
-		t.Errorf("got %q, want 茶叶", joined(got))
-	}
-}
-
 func TestMatchesCutNoAtom(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
-	d := dictionaryOf(t, "a", "s", "1", "300", ".", ",", "'", "com", "山", "山 a", "/")
 	for range 10_000 {
 		text := randomText(r)
 		isEdge := map[int]bool{}
@@ -46,7 +52,7 @@ func TestMatchesCutNoAtom(t *testing.T) {
 			i, _ = atomEnd(text, i)
 			isEdge[i] = true
 		}
-		for _, m := range d.AppendMatches(nil, text, nil) {
+		for _, m := range matches(t, text, "a", "s", "1", "300", ".", ",", "'", "com", "山", "山 a", "/") {
 			if !isEdge[m.Start] || !isEdge[m.End] {
 				t.Fatalf("%+q: the match %q cuts an atom", text, m.Text)
 			}
@@ -64,10 +70,10 @@ func TestOver(t *testing.T) {
 	const text = "Mr. Nova Pad 3's well-known 在门口等人"
 	var wg sync.WaitGroup
 	for tokenizer, want := range map[Tokenizer]string{
-		d.Over(English{}):                    "Mr.|Nova Pad 3/PROPN|'s|well-known|在|门口等|人",
-		d.Over(Fields{}):                     "Mr.|Nova Pad 3/PROPN|'s|well-known|在|门口等|人",
-		dictionaryOf(t, "人").Over(English{}): "Mr.|Nova|Pad|3|'s|well|-|known|在门口等|人",
-		(*Dictionary)(nil).Over(English{}):   "Mr.|Nova|Pad|3|'s|well|-|known|在门口等人",
+		d.Over(English{}):                     "Mr.|Nova Pad 3/PROPN|'s|well-known|在|门口等|人",
+		d.Over(Fields{}):                      "Mr.|Nova Pad 3/PROPN|'s|well-known|在|门口等|人",
+		dictionaryOf(t, "等人").Over(English{}): "Mr.|Nova|Pad|3|'s|well|-|known|在门口|等人",
+		(*Dictionary)(nil).Over(English{}):    "Mr.|Nova|Pad|3|'s|well|-|known|在门口等人",
 	} {
 		for range 4 {
 			wg.Go(func() {
@@ -103,8 +109,8 @@ func TestRemovedWordIsNeverOneToken(t *testing.T) {
 			t.Errorf("got %s, want e-mail|%s", got, want)
 		}
 	}
-	if !d.Removes("今天天气") || d.Removes("well-made") || (*Dictionary)(nil).Removes("今天天气") {
-		t.Error("Removes disagrees with the last entry for a word")
+	if d.Keeps("今天天气") || !d.Keeps("well-made") || (*Dictionary)(nil).Keeps("今天天气") {
+		t.Error("Keeps disagrees with the last entry for a word")
 	}
 }
 

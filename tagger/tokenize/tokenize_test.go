@@ -198,13 +198,11 @@ func TestLongUnbrokenTextLosesNothing(t *testing.T) {
 
 func TestReusedBuffersAllocateNothing(t *testing.T) {
 	const text = "Mr. Lee doesn't drink 茶 at 10:30, see https://example.org/é. 到站了" + family + "e\u0301"
-	d := dictionaryOf(t, "茶", "Mr. Lee")
 	tokens, units := make([]Token, 0, 200), make([]Unit, 0, 200)
 	allocations := testing.AllocsPerRun(10, func() {
 		SentenceLen(text, English{}.AppendTokens(tokens, text))
 		Characters{}.AppendTokens(tokens, text)
 		Fields{}.AppendTokens(tokens, text)
-		d.AppendMatches(tokens, text, nil)
 		AppendUnits(units, text)
 		IsChinese(text)
 	})

@@ -7,8 +7,9 @@ import (
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
+	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/vec"
-	"github.com/seqtag/seqtag/tagger/tokenize"
+	"github.com/seqtag/seqtag/tagger/internal/dictionary"
 )
 
 // A Constraint lists the labels that are possible at one position.
@@ -29,10 +30,11 @@ func (cs Constraints) Apply(l Lattice) {
 
 // constraining is a worker's memory for preparing constraints.
 type constraining struct {
-	allowed Constraints
-	byToken [][]int
-	ids     []int // each label's own number, to slice
-	phrases []Token
+	allowed   Constraints
+	byToken   [][]int
+	ids       []int // each label's own number, to slice
+	phrases   []Token
+	wordSpans []layer.Span
 	// A dictionary's entity may need a label that the stage never learnt. Decoding
 	// then takes its tokens as outside, and these labels replace that.
 	overrides []override
@@ -46,7 +48,7 @@ type override struct {
 // wishes are all that a caller can ask of a sentence's labels, the strongest first.
 type wishes struct {
 	allowed [][]string // as in Query
-	dict    *tokenize.Dictionary
+	dict    *dictionary.Dictionary
 	tokens  []Token // whose labels, if the stage has them, hold; may be nil
 }
 
@@ -72,7 +74,10 @@ func (st *Stage) constrain(w *worker, s *corpus.Sentence, wish wishes) (Constrai
 		if wish.tokens != nil {
 			st.pin(w, t, wish.tokens[t].Label)
 		}
-		st.pin(w, t, wish.dict.Label(word))
+		labels, _ := wish.dict.Lookup(word)
+		for _, label := range labels {
+			st.pin(w, t, label)
+		}
 		if len(w.byToken[t]) > 0 {
 			w.allowed = append(w.allowed, Constraint{t, w.byToken[t]})
 		}
@@ -109,9 +114,13 @@ func (st *Stage) allow(w *worker, s *corpus.Sentence, allowed [][]string) error 
 
 // pinEntities makes each of the dictionary's entities exactly one span, unless
 // the caller has pinned a token of it.
-func (st *Stage) pinEntities(w *worker, s *corpus.Sentence, dict *tokenize.Dictionary) {
+func (st *Stage) pinEntities(w *worker, s *corpus.Sentence, dict *dictionary.Dictionary) {
 	text, offsets := wordsInText(s)
-	w.phrases = st.appendEntities(w.phrases[:0], text, dict)
+	words := vec.Resize(&w.wordSpans, len(offsets))
+	for t, o := range offsets {
+		words[t] = layer.Span{Start: o.Start, End: o.End}
+	}
+	w.phrases = st.appendEntities(w.phrases[:0], text, words, dict, dictionary.Fixed)
 	if len(w.phrases) == 0 {
 		return
 	}

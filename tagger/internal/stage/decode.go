@@ -29,9 +29,8 @@ type worker struct {
 	path     []int
 	constraining
 
-	units            []tokenize.Unit
-	matches, covered []Token
-	prefixes         []int
+	units   []tokenize.Unit
+	matches []Token
 }
 
 func (st *Stage) borrow() *worker { return st.workers.Get().(*worker) }

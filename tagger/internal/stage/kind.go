@@ -2,7 +2,6 @@ package stage
 
 import (
 	"github.com/seqtag/seqtag/corpus"
-	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
 // Kinds lists every kind of stage that a model file may name.
@@ -34,7 +33,7 @@ type Splitter interface {
 	Kind
 	// Split returns the way that st splits text while it keeps the words of a
 	// dictionary, which may be nil, whole.
-	Split(st *Stage, dict *tokenize.Dictionary) SplitFunc
+	Split(st *Stage) SplitFunc
 }
 
 // A Unit is what the tokens of a stage are.

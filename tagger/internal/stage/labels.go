@@ -5,7 +5,6 @@ import (
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/internal/vec"
-	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
 // The kinds of stage that label the tokens they are given. Each input's labels are
@@ -72,8 +71,8 @@ type wordMarks struct{ tokenLabels }
 
 func (k wordMarks) Accepts(st *Stage) bool { return k.tokenLabels.Accepts(st) && MarksWords(st.Labels) }
 
-func (wordMarks) Split(st *Stage, dict *tokenize.Dictionary) SplitFunc {
-	return Segmenter.Split(st, dict)
+func (wordMarks) Split(st *Stage) SplitFunc {
+	return Segmenter.Split(st)
 }
 
 // MarksWords reports whether the labels give a character's place in its word.

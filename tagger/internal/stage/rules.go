@@ -28,16 +28,13 @@ func (r rules) Name() string { return r.name }
 
 func (rules) Accepts(st *Stage) bool { return st.Scorer == nil && len(st.Inputs) == 0 }
 
-func (r rules) Split(_ *Stage, dict *tokenize.Dictionary) SplitFunc {
-	return splitBy(r.tokenizer, dict)
+func (r rules) Split(_ *Stage) SplitFunc {
+	return splitBy(r.tokenizer)
 }
 
-func splitBy(tokenizer tokenize.Tokenizer, dict *tokenize.Dictionary) SplitFunc {
+func splitBy(tokenizer tokenize.Tokenizer) SplitFunc {
 	if tokenizer == nil {
 		return func(dst []Token, _ string) ([]Token, error) { return dst, ErrNoSegmenter }
-	}
-	if dict != nil {
-		tokenizer = dict.Over(tokenizer)
 	}
 	return func(dst []Token, text string) ([]Token, error) { return tokenizer.AppendTokens(dst, text), nil }
 }

@@ -37,19 +37,17 @@ const (
 	overlap = 64
 )
 
-// A segmentation is a stage bound to a dictionary.
+// A segmentation is a stage that is ready to split.
 type segmentation struct {
 	*Stage
 	kind   *UnitSegmenter
-	dict   *tokenize.Dictionary
 	begins uint // a bit for each label that begins a word
 	byBond [3][]int
-	isWord func(string) bool
 }
 
 // Split implements Splitter.
-func (k *UnitSegmenter) Split(st *Stage, dict *tokenize.Dictionary) SplitFunc {
-	s := &segmentation{Stage: st, kind: k, dict: dict, isWord: st.isWord}
+func (k *UnitSegmenter) Split(st *Stage) SplitFunc {
+	s := &segmentation{Stage: st, kind: k}
 	for id, label := range st.Labels {
 		bond := tokenize.Joined
 		if beginsWord(label) {
@@ -65,17 +63,7 @@ func (s *segmentation) split(dst []Token, text string) ([]Token, error) {
 	w := s.borrow()
 	defer s.workers.Put(w)
 	w.units = s.kind.appendUnits(w.units[:0], text)
-	if s.dict == nil {
-		return s.appendWords(dst, w, text)
-	}
-	s.bindMatches(w, text)
-	all, err := s.appendWords(dst, w, text)
-	if err != nil {
-		return dst, err
-	}
-	labelMatches(all[len(dst):], w.matches)
-	labelMatches(all[len(dst):], w.covered)
-	return s.dict.SplitRemoved(all, len(dst), s.isWord), nil
+	return s.appendWords(dst, w, text)
 }
 
 func (s *segmentation) appendWords(dst []Token, w *worker, text string) ([]Token, error) {

@@ -2,14 +2,14 @@ package stage
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
-	"github.com/seqtag/seqtag/tagger/tokenize"
+	"github.com/seqtag/seqtag/internal/layer"
+	"github.com/seqtag/seqtag/tagger/internal/dictionary"
 )
 
 // outside is the type of a label that is in no span. No label holds a line break.
@@ -83,29 +83,15 @@ func (st *Stage) spanProbability(l Lattice, span scheme.Span, n int) (sum float6
 	return min(sum, 1)
 }
 
-// entityType returns the type of span that a dictionary's label asks for: ORG for
-// ORG or B-ORG. It is "" for a label that means nothing to this stage.
-func (st *Stage) entityType(label string) string { return st.entityTypes()[label] }
-
-func (st *Stage) newEntityTypes() map[string]string {
-	types := map[string]string{}
-	for _, spanType := range st.SpanTypes() {
-		all := st.LabelsOfType(spanType)
-		for _, label := range []string{spanType, all[0], all[1]} {
-			types[label] = spanType
-		}
-	}
-	maps.DeleteFunc(types, func(_, spanType string) bool { return spanType == "" })
-	return types
-}
-
 // appendEntities appends the dictionary's entities in text, each with its type.
-// Other entries are passed over, so that they cannot hide one.
-func (st *Stage) appendEntities(dst []Token, text string, dict *tokenize.Dictionary) []Token {
-	first := len(dst)
-	dst = dict.AppendMatches(dst, text, func(start, end int) bool { return st.entityType(dict.Label(text[start:end])) == "" })
-	for i := first; i < len(dst); i++ {
-		dst[i].Label = st.entityType(dst[i].Label)
+func (st *Stage) appendEntities(dst []Token, text string, words []layer.Span, dict *dictionary.Dictionary, known dictionary.Lexicon) []Token {
+	m := matchings.Get().(*matching)
+	defer matchings.Put(m)
+	m.matches = m.AppendMatches(m.matches[:0], dict, text, m.Resplit(dict, text, words, known))
+	for _, match := range m.matches {
+		if spanType := dictionary.EntityType(match.Labels, st.spanTypes()); spanType != "" && spanType != dictionary.Never {
+			dst = append(dst, Token{Text: match.In(text), Label: spanType, Start: match.Start, End: match.End})
+		}
 	}
 	return dst
 }

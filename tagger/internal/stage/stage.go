@@ -95,11 +95,11 @@ type Stage struct {
 	Definition
 	Scorer Scorer // nil for a stage of rules
 
-	ids         map[string]int
-	workers     sync.Pool
-	split       SplitFunc // without a dictionary; nil unless the Kind is a Splitter
-	wordChain   func() *lattice.Chain
-	entityTypes func() map[string]string
+	ids       map[string]int
+	workers   sync.Pool
+	split     SplitFunc // without a dictionary; nil unless the Kind is a Splitter
+	wordChain func() *lattice.Chain
+	spanTypes func() []string
 }
 
 // New makes a stage. The scorer gets the mask that d asks for.
@@ -110,10 +110,10 @@ func New(d Definition, scorer Scorer) *Stage {
 	}
 	st.workers.New = func() any { return &worker{filler: st.Scorer.NewFiller()} }
 	if kind, splits := d.Kind.(Splitter); splits {
-		st.split = kind.Split(st, nil)
+		st.split = kind.Split(st)
 	}
 	st.wordChain = sync.OnceValue(st.newWordChain)
-	st.entityTypes = sync.OnceValue(st.newEntityTypes)
+	st.spanTypes = sync.OnceValue(st.SpanTypes)
 	return st
 }
 

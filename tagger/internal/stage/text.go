@@ -11,7 +11,7 @@ import (
 // characters, nor the words of a stage that finds spans, which could hide an
 // entity. There it only adds a cut at either edge of its own entities.
 func (p *Pipeline) appendTokens(st *Stage, w *worker, dst []Token, text string) ([]Token, error) {
-	split := p.words
+	split := p.AppendWords
 	switch {
 	case st.ReadsCharacters():
 		split = p.characters
@@ -23,7 +23,14 @@ func (p *Pipeline) appendTokens(st *Stage, w *worker, dst []Token, text string) 
 	if err != nil || p.Dict == nil || !st.MarksSpans() {
 		return all, err
 	}
-	w.matches = st.appendEntities(w.matches, text, p.Dict)
+	m := matchings.Get().(*matching)
+	defer matchings.Put(m)
+	words, err := p.plainWords(w.phrases[:0], text)
+	w.phrases = words
+	if err != nil {
+		words = all[len(dst):]
+	}
+	w.matches = st.appendEntities(w.matches, text, m.spansOf(words), p.Dict, p.known)
 	if len(w.matches) == 0 {
 		return all, nil
 	}

@@ -1,0 +1,45 @@
+package dictionary
+
+import (
+	"slices"
+	"strings"
+)
+
+// Never is the type of an entry that is never an entity.
+const Never = "O"
+
+// EntityType returns the type that the first of an entry's labels to name one asks
+// for: one of types, or Never. It is "" if no label means anything to those types.
+func EntityType(labels, types []string) string {
+	for _, label := range labels {
+		if label == Never || slices.Contains(types, label) {
+			return label
+		}
+		if len(label) > 2 && label[1] == '-' && strings.Contains("BIESLUM", label[:1]) {
+			label = label[2:]
+		}
+		for _, name := range [...]string{label, TypeFor(label)} {
+			if i := slices.IndexFunc(types, func(t string) bool { return strings.EqualFold(t, name) }); i >= 0 && name != "" {
+				return types[i]
+			}
+		}
+	}
+	return ""
+}
+
+// TypeFor returns the usual name of the type that a label may stand for: PER, LOC
+// or ORG for jieba's tags of names, and otherwise the label in capitals.
+func TypeFor(label string) string {
+	switch label {
+	case "nr":
+		return "PER"
+	case "ns":
+		return "LOC"
+	case "nt":
+		return "ORG"
+	}
+	if len(label) < 3 { // jieba's o and x are not O and X
+		return label
+	}
+	return strings.ToUpper(label)
+}

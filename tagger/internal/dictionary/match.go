@@ -1,0 +1,194 @@
+package dictionary
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/seqtag/seqtag/internal/layer"
+)
+
+// A Lexicon returns how common a word is, in any unit, or 0 if the model does not
+// know it. One that cannot tell how common returns 1. It may be nil.
+type Lexicon func(word string) float64
+
+// Fixed is the Lexicon for words that come already split: no entry breaks one.
+func Fixed(string) float64 { return 1 }
+
+// LexiconOf returns the words that a tokenizer knows by its method IsWord, or nil.
+func LexiconOf(tokenizer any) Lexicon {
+	known, ok := tokenizer.(interface{ IsWord(string) bool })
+	if !ok {
+		return nil
+	}
+	return func(word string) float64 { return float64(bit(known.IsWord(word))) }
+}
+
+// holds is the rule. It reports whether an entry at s is a word there, given the
+// words from the one in which it starts.
+func (m *Matcher) holds(s layer.Span, words []layer.Span) bool {
+	first, last := around(s, words)
+	if first.Start >= s.Start && last.End <= s.End {
+		return true
+	}
+	entry := s.In(m.text)
+	size := utf8.RuneCountInString(entry)
+	isInside := first == last
+	switch {
+	case size == 1:
+		return false
+	case m.known == nil:
+		return isInside || size > 2
+	case m.known(entry) > 0: // the model has weighed it, and chosen otherwise
+		return false
+	case size > 2 && !isInside: // too long to be an accident
+		return true
+	}
+	return (first.Start >= s.Start || m.known(first.In(m.text)) == 0) && (last.End <= s.End || m.known(last.In(m.text)) == 0)
+}
+
+// around returns the first and last of the words that s overlaps, or s if there is none.
+func around(s layer.Span, words []layer.Span) (first, last layer.Span) {
+	n := 0
+	for n < len(words) && words[n].Start < s.End {
+		n++
+	}
+	if n == 0 {
+		return s, s
+	}
+	return words[0], words[n-1]
+}
+
+// from drops the words that end by i.
+func from(words []layer.Span, i int) []layer.Span {
+	for len(words) > 0 && words[0].End <= i {
+		words = words[1:]
+	}
+	return words
+}
+
+// Resplit takes the words that were found in text without the dictionary, and
+// returns them with each entry that holds as one word, and each removed word in
+// pieces. Of entries that overlap, the leftmost wins, and then the longest.
+// The result is words itself, unchanged, or else is valid until the next Resplit.
+func (m *Matcher) Resplit(d *Dictionary, text string, words []layer.Span, known Lexicon) []layer.Span {
+	if d == nil {
+		return words
+	}
+	m.begin(d, text, known)
+	m.markStarts(words)
+	m.words = m.words[:0]
+	done, pending, ahead := 0, words, words
+	for start := m.nextStart(0); start < len(text); start = m.nextStart(max(start+1, done)) {
+		ahead = from(ahead, start)
+		if end := m.longestAt(start, done, ahead); end > start {
+			m.addBetween(done, start, pending)
+			m.words = append(m.words, layer.Span{Start: start, End: end})
+			done, pending = end, from(ahead, end)
+		}
+	}
+	if done > 0 || len(d.removed) > 0 {
+		m.addBetween(done, len(text), pending)
+		words = m.words
+	}
+	m.finish()
+	return words
+}
+
+// longestAt returns the end of the longest entry that holds at start and changes
+// the split, or start. The text is settled up to done.
+func (m *Matcher) longestAt(start, done int, words []layer.Span) int {
+	ends := m.endsFrom(start)
+	for k := len(ends) - 1; k >= 0; k-- {
+		s := layer.Span{Start: start, End: ends[k]}
+		if len(words) > 0 && s == words[0] && (k == 0 || m.occurs(s)) {
+			break
+		}
+		if !m.holds(s, words) || !m.occurs(s) {
+			continue
+		}
+		if len(words) > 0 && done <= words[0].Start && words[0].Start < start && m.occurs(words[0]) {
+			break // the word is an entry too, and further left
+		}
+		return s.End
+	}
+	return start
+}
+
+// addBetween adds the words, or the parts of them, that lie from start to end.
+func (m *Matcher) addBetween(start, end int, words []layer.Span) {
+	for _, word := range words {
+		if word.Start >= end {
+			return
+		}
+		if word.Start < start || word.End > end {
+			part := strings.TrimRightFunc(m.text[max(word.Start, start):min(word.End, end)], unicode.IsSpace)
+			word.End = max(word.Start, start) + len(part)
+			word.Start = word.End - len(strings.TrimLeftFunc(part, unicode.IsSpace))
+		}
+		switch {
+		case word.Start == word.End:
+		case len(m.d.removed) > 0 && m.d.Removes(word.In(m.text)):
+			m.addPieces(word)
+		default:
+			m.words = append(m.words, word)
+		}
+	}
+}
+
+// addPieces splits a removed word. From the left, each piece is the longest known
+// word that is not removed itself, or else one atom.
+func (m *Matcher) addPieces(word layer.Span) {
+	text := m.text[:word.End]
+	for start := word.Start; start < len(text); {
+		end := m.d.atomEnd(text, start)
+		for longer := end; m.known != nil && longer < len(text); {
+			longer = m.d.atomEnd(text, longer)
+			if piece := text[start:longer]; !m.d.removed[piece] && m.known(piece) > 0 {
+				end = longer
+			}
+		}
+		m.words = append(m.words, layer.Span{Start: start, End: end})
+		start = len(text) - len(strings.TrimLeftFunc(text[end:], unicode.IsSpace))
+	}
+}
+
+// A Match is a word that is an entry with labels.
+type Match struct {
+	layer.Span
+	Word   int      // its place among the words
+	Labels []string // later ones first; not to be changed
+}
+
+// AppendMatches appends those of the words, as Resplit left them, that the dictionary labels.
+func (m *Matcher) AppendMatches(dst []Match, d *Dictionary, text string, words []layer.Span) []Match {
+	m.begin(d, text, nil)
+	for i, word := range words {
+		if labels, _ := d.Lookup(word.In(text)); len(labels) > 0 && m.cutsNoAtom(word) {
+			dst = append(dst, Match{word, i, labels})
+		}
+	}
+	m.finish()
+	return dst
+}
+
+// AppendTerms appends the entries that a search should find in text, by start and
+// then by end: each that lies in one of the words, or would hold if no other
+// overlapped it. The 和服 of 产品和服务 is neither.
+func (m *Matcher) AppendTerms(dst []layer.Span, d *Dictionary, text string, words []layer.Span, known Lexicon) []layer.Span {
+	if d == nil {
+		return dst
+	}
+	m.begin(d, text, known)
+	for start := range text {
+		words = from(words, start)
+		for _, end := range m.endsFrom(start) {
+			s := layer.Span{Start: start, End: end}
+			if first, last := around(s, words); (first == last || m.holds(s, words)) && m.occurs(s) {
+				dst = append(dst, s)
+			}
+		}
+	}
+	m.finish()
+	return dst
+}
