@@ -185,6 +185,46 @@ func TestSeriesOfCategories(t *testing.T) {
 	}
 }
 
+func TestCategoriesHaveOneNameEach(t *testing.T) {
+	for _, c := range []struct{ declared, cells, want, warning string }{
+		{"", "1 1.0 1,00 -2.0 -2 1.000 Na na", "1 1 1 -2 -2 1.000 Na ", `"1" and "1.000"`},
+		{"", "2.5 2.50 10 100 #1 #tag", "2.5 2.50 10 100 #1 #tag", `"2.5" and "2.50"`},
+		{"", "e\u0301 é AA Aa", "é é AA Aa", `"AA" and "Aa"`},
+		{"true NA 1.0 AA Aa", "TRUE NA 1 Aa aa NULL", "true NA 1.0 Aa aa ", ""},
+		{"", "a #DIV/0!", "error", ""}, {"", "a #NAME?", "error", ""}, {"", "a #¡VALOR!", "error", ""},
+		{"", "a Err:502", "error", ""}, {"", "a #####", "error", ""},
+	} {
+		text := "row;kind\n1;" + strings.ReplaceAll(c.cells, " ", "\n1;")
+		table, err := ReadSeries(strings.NewReader(text), "in.csv", SeriesOptions{CellsOnly: true, Columns: []string{"kind"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var warning string
+		names, err := NewCategories(slices.Collect(strings.FieldsSeq(c.declared)), func(err error) { warning = err.Error() }).Read(table, "kind")
+		got := strings.Join(names, " ")
+		if err != nil && strings.Contains(err.Error(), "in.csv:3") {
+			got = "error"
+		}
+		if got != c.want || !strings.Contains(warning, c.warning) || c.warning == "" && warning != "" {
+			t.Errorf("%s: got %q, with the warning %q", c.cells, got, warning)
+		}
+	}
+}
+
+func TestASummaryOfCases(t *testing.T) {
+	for text, isSummary := range map[string]bool{
+		"sky,rain\ndull,yes\nclear,no\ndull,no\nCount,3\n":               true,
+		"who;sky;rain\nann;dull;0,5\nbob;clear;1\ncy;dull;2\nAll;;3,5\n": true,
+		"who,sky,rain\nann,dull,1\nbob,clear,3\ncy,dull,2\ndi,dull,2\n":  false,
+		"sky,rain\ndull,1\nclear,0\ndull,0\nfog,1\n":                     false,
+	} {
+		_, err := ReadSeries(strings.NewReader(text), "in.csv", SeriesOptions{CellsOnly: true, Columns: []string{"sky", "rain"}, Unordered: true})
+		if isSummary != (err != nil) || isSummary && !strings.Contains(err.Error(), "summary") {
+			t.Errorf("%q: got %v", text, err)
+		}
+	}
+}
+
 // The time for a cell must not grow with the number of columns.
 func BenchmarkReadWideSeries(b *testing.B) {
 	for _, width := range []int{200, 2000, 20_000} {

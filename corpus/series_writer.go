@@ -8,6 +8,12 @@ import (
 	"strings"
 )
 
+// A Dialect is how a CSV file separates cells and decimals. The zero value has commas and a decimal point.
+type Dialect struct {
+	Separator    rune
+	DecimalComma bool
+}
+
 // A SeriesWriter writes CSV that is safe to open in a spreadsheet. A cell that
 // would run as a formula gets an apostrophe first, which [ReadSeries] takes off.
 type SeriesWriter struct {

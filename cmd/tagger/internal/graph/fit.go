@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seqtag/seqtag/cmd/tagger/internal/command"
+	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/models/graph"
 )
 
@@ -49,19 +50,23 @@ func fitCommand(con *command.Console) *cli.Command {
 				inputs = append(slices.Clone(inputs), modelPath)
 			}
 			return con.WriteModel(outputPath, isModel, inputs, func(out *command.Output) error {
-				table := newCaseTable(variables)
+				var tables []*corpus.Series
+				options := corpus.SeriesOptions{Columns: namesOf(variables), Encoding: encoding, CellsOnly: true, Unordered: true}
 				err := con.EachInput(c.Context, c.Args().Slice(), func(r io.Reader, name string) error {
-					return table.read(r, name, encoding)
+					table, err := corpus.ReadSeries(r, name, options)
+					tables = append(tables, table)
+					return err
 				})
 				if err != nil {
 					return err
 				}
-				for _, doubt := range table.doubts {
-					con.Warn(doubt)
+				cases, err := casesOf(tables, variables, con.Warn)
+				if err != nil {
+					return err
 				}
-				model, err := graph.Fit(table.variables, parents, table.cases, smoothing)
+				model, err := graph.Fit(variables, parents, cases, smoothing)
 				if bad, ok := errors.AsType[*graph.CaseError](err); ok {
-					return fmt.Errorf("%s: %w", table.places[bad.Case], bad.Err)
+					return fmt.Errorf("%s: %w", where(tables, bad.Case), bad.Err)
 				}
 				if err != nil {
 					return err

@@ -50,7 +50,7 @@ func (j *job) run(c *cli.Context, con *command.Console, answer func(*command.Out
 	if err != nil {
 		return err
 	}
-	evidence, err := parseEvidence(c.StringSlice("evidence"), variableNames(model))
+	evidence, err := parseEvidence(c.StringSlice("evidence"), namesOf(model.Variables()))
 	if err != nil {
 		return err
 	}
@@ -71,8 +71,8 @@ func readModel(c *cli.Context, con *command.Console, path string) (model *graph.
 	return model, err
 }
 
-func variableNames(model *graph.Model) (names []string) {
-	for _, v := range model.Variables() {
+func namesOf(variables []graph.Variable) (names []string) {
+	for _, v := range variables {
 		names = append(names, v.Name)
 	}
 	return names

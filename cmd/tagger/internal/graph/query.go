@@ -65,7 +65,7 @@ func mapCommand(con *command.Console) *cli.Command {
 					return err
 				}
 				if len(names) == 0 {
-					names = variableNames(model)
+					names = namesOf(model.Variables())
 				}
 				table := newTable(out, "variable", "state")
 				for _, name := range names {
@@ -117,7 +117,7 @@ func separatedCommand(con *command.Console) *cli.Command {
 				return command.Usagef("separated needs two sets of variables, as in: a,b c --given d")
 			}
 			return j.run(c, con, func(out *command.Output, model *graph.Model, _ graph.Assignment) error {
-				variables := variableNames(model)
+				variables := namesOf(model.Variables())
 				a := splitNames(variables, c.Args().Get(0))
 				b := splitNames(variables, c.Args().Get(1))
 				separated, err := model.Separated(a, b, splitNames(variables, c.StringSlice("given")...))
@@ -167,7 +167,7 @@ func sampleCommand(con *command.Console) *cli.Command {
 				if err != nil {
 					return err
 				}
-				table := newTable(out, variableNames(model)...)
+				table := newTable(out, namesOf(model.Variables())...)
 				for states := range cases {
 					if err := table.Write(states); err != nil {
 						return err

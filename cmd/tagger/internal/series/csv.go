@@ -1,7 +1,6 @@
 package series
 
 import (
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -24,12 +23,9 @@ var (
 
 // readTable reads a CSV file, and parts its rows into sequences.
 func (in *input) readTable(con *command.Console, r io.Reader, name string) (*observations, error) {
-	table, err := in.readSeries(r, name)
+	table, err := in.readSeries(con, r, name)
 	if err != nil {
-		return nil, err
-	}
-	if warning := tidyCategories(table); warning != nil {
-		con.Warn(warning)
+		return nil, withFlags(err)
 	}
 	ids, err := columnCells(table, in.sequenceColumn)
 	if err != nil {
@@ -75,47 +71,34 @@ func (in *input) readTable(con *command.Console, r io.Reader, name string) (*obs
 }
 
 // readSeries reads one column as categories if nothing has said what it holds and no cell is like a number.
-func (in *input) readSeries(r io.Reader, name string) (*corpus.Series, error) {
-	if in.kindKnown || in.series.Categories || len(in.series.Columns) > 1 {
-		return readSeries(r, name, in.series)
+func (in *input) readSeries(con *command.Console, r io.Reader, name string) (*corpus.Series, error) {
+	o := &in.series
+	o.CellsOnly = true
+	s, err := corpus.ReadSeries(r, name, *o)
+	if err != nil {
+		return nil, err
 	}
+	undecided := !in.kindKnown && !o.Categories && len(s.Columns) == 1
 	in.kindKnown = true // the first file speaks for the rest
-	text, err := io.ReadAll(r)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	if undecided {
+		cells, _ := columnCells(s, s.Columns[0])
+		o.Categories = !slices.ContainsFunc(cells, likeNumber.MatchString)
 	}
-	table, notNumbers := readSeries(bytes.NewReader(text), name, in.series)
-	if notNumbers == nil {
-		return table, nil
-	}
-	in.series.Categories = true
-	table, err = corpus.ReadSeries(bytes.NewReader(text), name, in.series)
 	switch {
-	case err != nil:
-		return nil, withFlags(err)
-	case !slices.ContainsFunc(table.Symbols, likeNumber.MatchString):
-		return table, checkNamed(table, in.series)
-	case strings.Contains(notNumbers.Error(), "is not a number"):
-		return nil, fmt.Errorf("%w. If the column holds categories, pass --categories", notNumbers)
+	case !o.Categories:
+		err = s.ReadNumbers(o.Decimal)
+		if undecided && err != nil && strings.Contains(err.Error(), "is not a number") {
+			err = fmt.Errorf("%w. If the column holds categories, pass --categories", err)
+		}
+		return s, err
+	case o.Columns == nil: // the header looks like one of them
+		return nil, command.Usagef("%s: name the column with --column; if %q is not its name, add a header above that",
+			s.Where(0), s.Columns[0])
+	case in.categories == nil:
+		in.categories = corpus.NewCategories(in.symbols, con.Warn)
 	}
-	return nil, notNumbers
-}
-
-func readSeries(r io.Reader, name string, o corpus.SeriesOptions) (*corpus.Series, error) {
-	table, err := corpus.ReadSeries(r, name, o)
-	if err != nil {
-		return nil, withFlags(err)
-	}
-	return table, checkNamed(table, o)
-}
-
-// checkNamed asks for a column of categories, since their header looks like one of them.
-func checkNamed(table *corpus.Series, o corpus.SeriesOptions) error {
-	if o.Categories && o.Columns == nil {
-		return command.Usagef("%s: name the column with --column; if %q is not its name, add a header above that",
-			table.Where(0), table.Columns[0])
-	}
-	return nil
+	s.Symbols, err = in.categories.Read(s, s.Columns[0])
+	return s, err
 }
 
 // withFlags spells the options that the usual rewording would get wrong.

@@ -32,6 +32,8 @@ type input struct {
 	linesOnly   bool          // none is, unless a flag says so
 	kindKnown   bool          // series.Categories is settled
 	modelFormat corpus.Format // the one that suits the model, if there is a model
+	symbols     []string      // the model's
+	categories  *corpus.Categories
 }
 
 // observations are a CSV file, or the lines of symbols that have arrived.
@@ -90,7 +92,7 @@ func (in *input) suit(p hmm.Parameters, path string) error {
 		in.series.Columns = p.Columns
 	}
 	if !p.Gaussian() {
-		in.series.Categories, in.linesOnly = true, p.Columns == nil
+		in.series.Categories, in.linesOnly, in.symbols = true, p.Columns == nil, p.Symbols
 		// The slash reader takes plain words too.
 		in.modelFormat = corpus.Slash
 		if slices.ContainsFunc(p.Symbols, func(symbol string) bool { return strings.Contains(symbol, "/") }) {

@@ -104,7 +104,7 @@ func (j *markovJob) run(c *cli.Context, con *command.Console, answer func(*comma
 	if j.chain, err = readChain(c.Context, con, j.modelPath, markov.Parse); err != nil {
 		return err
 	}
-	j.modelFormat, j.linesOnly = corpus.Words, true
+	j.modelFormat, j.linesOnly, j.symbols = corpus.Words, true, j.chain.States()
 	return con.WriteOutput(j.outputPath, append(c.Args().Slice(), j.modelPath), func(out *command.Output) error {
 		return j.each(c.Context, con, c.Args().Slice(), func(o *observations) error {
 			if err := o.eachSequence(c.Context, func(i int, _ hmm.Sequence) error { return answer(out, o, i) }); err != nil {
