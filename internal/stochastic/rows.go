@@ -102,3 +102,19 @@ func Draw(random *rand.Rand, weights []float64) (index int) {
 	}
 	return index
 }
+
+// A PositionError reports a step that a model cannot read or cannot produce.
+type PositionError struct {
+	Sequence int // its index among those given to a fit, and otherwise 0
+	Position int // from 0
+	Problem  string
+}
+
+// ErrorAt returns a PositionError.
+func ErrorAt(sequence, position int, format string, args ...any) error {
+	return &PositionError{sequence, position, fmt.Sprintf(format, args...)}
+}
+
+func (e *PositionError) Error() string {
+	return fmt.Sprintf("position %d: %s", e.Position+1, e.Problem)
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/seqtag/seqtag/internal/stochastic"
 	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/models/lattice"
 )
@@ -29,15 +30,8 @@ func Scalars(values ...float64) Sequence { return Sequence{Values: splitRows(val
 func (s Sequence) Len() int { return max(len(s.Symbols), len(s.Values)) }
 
 // A PositionError reports a step that the model cannot read or cannot produce.
-type PositionError struct {
-	Sequence int // its index among those given to Fit, and otherwise 0
-	Position int
-	Problem  string
-}
-
-func (e *PositionError) Error() string {
-	return fmt.Sprintf("position %d: %s", e.Position+1, e.Problem)
-}
+// Its Sequence is the index among those given to Fit, and otherwise 0.
+type PositionError = stochastic.PositionError
 
 // An alphabet says what a model's sequences may hold.
 type alphabet struct {
@@ -67,7 +61,7 @@ func (s *encoded) pin(t int) int {
 }
 
 func (s *encoded) errorAt(t int, format string, args ...any) error {
-	return &PositionError{s.index, t, fmt.Sprintf(format, args...)}
+	return stochastic.ErrorAt(s.index, t, format, args...)
 }
 
 func (a alphabet) encode(s Sequence, index int) (e *encoded, err error) {

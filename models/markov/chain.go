@@ -22,112 +22,55 @@ import (
 const (
 	maxOrder  = 16
 	maxStates = 1 << 24
-	// root is the empty context.
-	root = 0
-	// opening stands before the first state of a sequence.
-	opening = -1
 )
 
 // A Chain is a Markov chain. It is immutable and safe to share.
 type Chain struct {
 	order  int
 	states []string
-	index  map[string]int32
+	index  map[string]int
 
-	// Every part of a context is a context too, with a lower number.
-	contexts []history
-	longer   map[extension]int32
+	contextTree
 	// The rows of all contexts lie end to end, since there may be millions.
 	followers []int32 // ascending within a row
 	next      []float64
 }
 
-// A history is a context and its row.
-type history struct {
-	extension
-	suffix int32 // the context without its oldest state
-
-	from, to         int32 // its part of followers and next
-	shorter, uniform float64
-}
-
-// An extension is a context followed by one more state.
-type extension struct{ prefix, newest int32 }
-
 // A PositionError reports a state that is unknown or impossible.
-type PositionError struct {
-	Position int // from 0
-	Problem  string
-}
-
-func (e *PositionError) Error() string {
-	return fmt.Sprintf("position %d: %s", e.Position+1, e.Problem)
-}
+type PositionError = stochastic.PositionError
 
 // newChain returns the chain in which every state is always equally likely.
 func newChain(order int, states []string) (*Chain, error) {
 	if order < 0 || order > maxOrder {
 		return nil, fmt.Errorf("the order is %d: use 0 to %d", order, maxOrder)
 	}
-	if _, err := stochastic.Index("states", states, maxStates); err != nil {
+	index, err := stochastic.Index("states", states, maxStates)
+	if err != nil {
 		return nil, err
 	}
-	c := &Chain{order: order, states: states, contexts: []history{{uniform: 1}}}
-	c.index, c.longer = map[string]int32{}, map[extension]int32{}
-	c.extend(root, opening)
-	for state, name := range states {
-		c.index[name] = int32(state)
-		c.extend(root, int32(state))
-	}
-	return c, nil
+	return &Chain{order: order, states: states, index: index, contextTree: newContextTree(len(states))}, nil
 }
 
 // row returns the states that a context lists, and the share of each.
 func (c *Chain) row(id int32) (followers []int32, next []float64) {
-	h := &c.contexts[id]
+	h := c.at(id)
 	return c.followers[h.from:h.to], c.next[h.from:h.to]
 }
 
+// setRow shares the last row if it is the same, as are those of the contexts around a rare word.
 func (c *Chain) setRow(id int32, followers []int32, next []float64, shorter, uniform float64) {
-	h := &c.contexts[id]
-	h.from = int32(len(c.next))
-	c.followers = append(c.followers, followers...)
-	c.next = append(c.next, next...)
-	h.to = int32(len(c.next))
+	if from := len(c.next) - len(next); from < 0 || !slices.Equal(c.followers[from:], followers) || !slices.Equal(c.next[from:], next) {
+		c.followers = append(c.followers, followers...)
+		c.next = append(c.next, next...)
+	}
+	h := c.at(id)
+	h.from, h.to = int32(len(c.next)-len(next)), int32(len(c.next))
 	h.shorter, h.uniform = shorter, uniform
 }
 
-// extend returns the context that adds state to prefix. A new one defers
-// wholly to its suffix.
-func (c *Chain) extend(prefix, state int32) int32 {
-	key := extension{prefix, state}
-	if id, ok := c.longer[key]; ok {
-		return id
-	}
-	suffix := int32(root)
-	if prefix != root {
-		suffix = c.extend(c.contexts[prefix].suffix, state)
-	}
-	id := int32(len(c.contexts))
-	c.longer[key] = id
-	c.contexts = append(c.contexts, history{extension: key, suffix: suffix, shorter: 1})
-	return id
-}
-
-// advance returns the longest known context once state has followed id.
-func (c *Chain) advance(id, state int32) int32 {
-	for ; ; id = c.contexts[id].suffix {
-		if longer, ok := c.longer[extension{id, state}]; ok {
-			return longer
-		}
-	}
-}
-
-func (c *Chain) first() int32 { return c.advance(root, opening) }
-
 func (c *Chain) probability(id, state int32) (p float64) {
-	for weight := 1.0; weight > 0; id = c.contexts[id].suffix {
-		h := &c.contexts[id]
+	for weight := 1.0; weight > 0; id = c.at(id).suffix {
+		h := c.at(id)
 		p += weight * h.uniform / float64(len(c.states))
 		followers, next := c.row(id)
 		if i, ok := slices.BinarySearch(followers, state); ok {
@@ -149,9 +92,9 @@ func (c *Chain) distribution(id int32) []float64 {
 func (c *Chain) lookUp(state string, position int) (int32, error) {
 	id, ok := c.index[state]
 	if !ok {
-		return 0, &PositionError{position, fmt.Sprintf("the chain has no state %q: correct it, or fit on data that has it", state)}
+		return 0, stochastic.ErrorAt(0, position, "the chain has no state %q: correct it, or fit on data that has it", state)
 	}
-	return id, nil
+	return int32(id), nil
 }
 
 // Order returns how many earlier states the next one depends on.
@@ -171,7 +114,7 @@ func (c *Chain) LogLikelihood(sequence []string) (float64, error) {
 		}
 		p := c.probability(id, state)
 		if p == 0 {
-			return 0, &PositionError{t, fmt.Sprintf("%q is impossible here: fit with smoothing to allow it", name)}
+			return 0, stochastic.ErrorAt(0, t, "%q is impossible here: fit with smoothing to allow it", name)
 		}
 		total += math.Log(p)
 		id = c.advance(id, state)
@@ -205,8 +148,8 @@ func (c *Chain) Sample(random *rand.Rand, length int) []string {
 }
 
 func (c *Chain) draw(random *rand.Rand, id int32) int32 {
-	for ; ; id = c.contexts[id].suffix {
-		h := &c.contexts[id]
+	for ; ; id = c.at(id).suffix {
+		h := c.at(id)
 		followers, next := c.row(id)
 		switch stochastic.Draw(random, []float64{stochastic.Sum(next), h.uniform, h.shorter}) {
 		case 0:

@@ -161,14 +161,15 @@ func TestStationaryOfLargeSlowChains(t *testing.T) {
 // plainFile spells out what writeRows must write.
 func plainFile(c *Chain) file {
 	f := file{Order: &c.order, States: c.states}
-	for id, h := range c.contexts {
+	for id := range c.size {
+		h := c.at(id)
 		r := row{After: []string{}, Next: map[string]float64{}, Shorter: h.shorter, Uniform: h.uniform}
-		followers, next := c.row(int32(id))
+		followers, next := c.row(id)
 		for i, state := range followers {
 			r.Next[c.states[state]] = next[i]
 		}
-		for at := int32(id); at != root; at = c.contexts[at].prefix {
-			if state := c.contexts[at].newest; state == opening {
+		for at := id; at != root; at = c.at(at).prefix {
+			if state := c.at(at).newest; state == opening {
 				r.Start = true
 			} else {
 				r.After = slices.Insert(r.After, 0, c.states[state])
@@ -229,7 +230,7 @@ func BenchmarkLargeChain(b *testing.B) {
 		c := must(Fit(b.Context(), [][]string{words}, 5, Options{}))
 		r, w := io.Pipe()
 		go func() { w.CloseWithError(c.WriteJSON(w)) }()
-		b.ReportMetric(float64(len(must(Read(r)).contexts)), "contexts")
+		b.ReportMetric(float64(must(Read(r)).size), "contexts")
 	}
 }
 

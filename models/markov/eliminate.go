@@ -65,21 +65,21 @@ func (c *Chain) reachable() (ids []int32, from []moves) {
 // come more than once, with a part of its probability each time.
 func (c *Chain) possible(id int32) iter.Seq2[int32, float64] {
 	return func(yield func(int32, float64) bool) {
-		for at, weight := id, 1.0; weight > 0; at = c.contexts[at].suffix {
+		for at, weight := id, 1.0; weight > 0; at = c.at(at).suffix {
 			followers, next := c.row(at)
 			for i, state := range followers {
 				if next[i] > 0 && !yield(state, weight*next[i]) {
 					return
 				}
 			}
-			if uniform := c.contexts[at].uniform; uniform > 0 {
+			if uniform := c.at(at).uniform; uniform > 0 {
 				for state := range int32(len(c.states)) {
 					if !yield(state, weight*uniform/float64(len(c.states))) {
 						return
 					}
 				}
 			}
-			weight *= c.contexts[at].shorter
+			weight *= c.at(at).shorter
 		}
 	}
 }
@@ -114,7 +114,7 @@ func (c *Chain) settleByElimination(ctx context.Context) ([]float64, error) {
 			return nil, ctx.Err()
 		}
 	}
-	mass := make([]float64, len(c.contexts))
+	mass := make([]float64, c.size)
 	for node, share := range e.shares() {
 		mass[ids[node]] = share
 	}

@@ -1,18 +1,16 @@
 package markov
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
-
-	"github.com/seqtag/seqtag/internal/stochastic"
 )
 
-// maxGrams bounds the contexts and counts of a fit, and so keeps it under 2 GB.
-const maxGrams = 12_000_000
+// maxContexts bounds a fit, and so keeps it under 2 GB.
+const maxContexts = 20_000_000
 
 // Options adjust [Fit].
 type Options struct {
@@ -28,39 +26,34 @@ func Fit(ctx context.Context, sequences [][]string, order int, options Options) 
 	if s := options.Smoothing; s != nil && !(*s >= 0 && *s <= 1e9) {
 		return nil, fmt.Errorf("the smoothing is %v: use 0 to 1e9", *s)
 	}
-	seen := map[string]bool{}
+	seen, steps := map[string]bool{}, 0
 	for _, sequence := range sequences {
 		for _, state := range sequence {
 			seen[state] = true
 		}
+		steps += len(sequence)
 	}
-	if len(seen) == 0 {
+	if steps == 0 {
 		return nil, errors.New("there is nothing to fit: every sequence is empty")
+	}
+	if steps > math.MaxInt32 {
+		return nil, fmt.Errorf("the data has %d steps; the limit is %d", steps, math.MaxInt32)
 	}
 	c, err := newChain(order, slices.Sorted(maps.Keys(seen)))
 	if err != nil {
 		return nil, err
 	}
-	grams, err := c.count(ctx, sequences)
+	grams, err := c.gramsOf(ctx, sequences, steps)
 	if err != nil {
 		return nil, err
-	}
-	if options.Smoothing == nil {
-		grams = c.withShorter(grams)
 	}
 	c.setRows(grams, options.Smoothing)
 	return c, ctx.Err()
 }
 
-// A gram is how often a state followed a context.
-type gram struct {
-	extension
-	count float64
-}
-
-// count tallies each state after its full context.
-func (c *Chain) count(ctx context.Context, sequences [][]string) ([]gram, error) {
-	counts := map[extension]float64{}
+// gramsOf adds the full context of each step, and returns it with the step's state.
+func (c *Chain) gramsOf(ctx context.Context, sequences [][]string, steps int) ([]extension, error) {
+	grams := make([]extension, 0, steps)
 	for _, sequence := range sequences {
 		var id, previous int32 = root, opening
 		for t, name := range sequence {
@@ -70,87 +63,79 @@ func (c *Chain) count(ctx context.Context, sequences [][]string) ([]gram, error)
 			if t < c.order {
 				id = c.extend(id, previous)
 			} else if c.order > 0 {
-				id = c.extend(c.contexts[id].suffix, previous)
+				id = c.extend(c.at(id).suffix, previous)
 			}
-			previous = c.index[name]
-			counts[extension{id, previous}]++
-			if len(c.contexts)+len(counts) > maxGrams {
+			previous = int32(c.index[name])
+			grams = append(grams, extension{id, previous})
+			if c.size > maxContexts {
 				return nil, fmt.Errorf("at order %d the data has over %d different runs of states, which is the limit: lower the order",
-					c.order, maxGrams)
+					c.order, maxContexts)
 			}
 		}
 	}
-	grams := make([]gram, 0, len(counts))
-	for key, count := range counts {
-		grams = append(grams, gram{key, count})
-	}
-	return merge(grams), nil
+	return grams, nil
 }
 
-// withShorter also counts each gram after every suffix of its context.
-func (c *Chain) withShorter(grams []gram) []gram {
-	levels := [][]gram{grams}
-	for len(grams) > 0 {
-		shorter := make([]gram, 0, len(grams))
-		for _, g := range grams {
-			if g.prefix != root {
-				shorter = append(shorter, gram{extension{c.contexts[g.prefix].suffix, g.newest}, g.count})
-			}
-		}
-		grams = slices.Clone(merge(shorter))
-		levels = append(levels, grams)
-	}
-	return merge(slices.Concat(levels...))
-}
-
-// merge sorts grams by context and state, and adds up those that are the same.
-func merge(grams []gram) []gram {
-	key := func(g gram) int64 { return int64(g.prefix)<<32 | int64(g.newest) }
-	slices.SortFunc(grams, func(a, b gram) int { return cmp.Compare(key(a), key(b)) })
-	merged := grams[:0]
+// group lists the states of the grams so that those after one context are together, between its from
+// and to. With nested, the range of a context takes in those of the longer ones that end in it.
+func (c *Chain) group(grams []extension, nested bool) []int32 {
 	for _, g := range grams {
-		if n := len(merged); n > 0 && merged[n-1].extension == g.extension {
-			merged[n-1].count += g.count
-		} else {
-			merged = append(merged, g)
-		}
+		c.at(g.prefix).to++
 	}
-	return merged
+	for id := c.size - 1; nested && id > root; id-- {
+		c.at(c.at(id).suffix).to += c.at(id).to
+	}
+	// Each to turns from the size of a range into the next free place in it.
+	top := new(history)
+	for id := range c.size {
+		h, outer := c.at(id), top
+		if nested && id != root {
+			outer = c.at(h.suffix)
+		}
+		h.from = outer.to
+		outer.to += h.to
+		h.to = h.from
+	}
+	states := make([]int32, len(grams))
+	for _, g := range grams {
+		h := c.at(g.prefix)
+		states[h.to] = g.newest
+		h.to++
+	}
+	return states
 }
 
-// setRows turns merged grams into the rows of their contexts.
-func (c *Chain) setRows(grams []gram, added *float64) {
-	c.followers, c.next = make([]int32, len(grams)), make([]float64, len(grams))
-	for i, g := range grams {
-		c.followers[i], c.next[i] = g.newest, g.count
-		h := &c.contexts[g.prefix]
-		if h.to == 0 {
-			h.from = int32(i)
+// setRows counts the states that followed each context, and smooths the counts.
+func (c *Chain) setRows(grams []extension, added *float64) {
+	states, counts := c.group(grams, added == nil), make([]float64, len(c.states))
+	var followers []int32
+	var next []float64
+	for id := range c.size {
+		h := c.at(id)
+		if h.from == h.to {
+			h.from, h.to = 0, 0
+			continue
 		}
-		h.to = int32(i + 1)
-	}
-	for id, h := range c.contexts {
-		if h.to > 0 {
-			c.smooth(int32(id), added)
+		followers, next = followers[:0], next[:0]
+		for _, state := range states[h.from:h.to] {
+			if counts[state] == 0 {
+				followers = append(followers, state)
+			}
+			counts[state]++
 		}
-	}
-}
-
-// smooth turns a context's counts into probabilities.
-func (c *Chain) smooth(id int32, added *float64) {
-	_, next := c.row(id)
-	var shorter, uniform float64
-	switch {
-	case added != nil:
-		uniform = *added * float64(len(c.states))
-	case id != root:
-		// Witten-Bell: a context that has had many new followers will have more.
-		shorter = float64(len(next))
-	}
-	total := stochastic.Sum(next) + shorter + uniform
-	c.contexts[id].shorter = shorter / total
-	c.contexts[id].uniform = uniform / total
-	for i := range next {
-		next[i] /= total
+		var shorter, uniform float64
+		if added != nil {
+			uniform = *added * float64(len(c.states))
+		} else if id != root {
+			// Witten-Bell: a context that has had many new followers will have more.
+			shorter = float64(len(followers))
+		}
+		total := float64(h.to-h.from) + shorter + uniform
+		slices.Sort(followers)
+		for _, state := range followers {
+			next = append(next, counts[state]/total)
+			counts[state] = 0
+		}
+		c.setRow(id, followers, next, shorter/total, uniform/total)
 	}
 }

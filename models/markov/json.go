@@ -119,7 +119,7 @@ func (b *builder) number(r row) (numberedRow, error) {
 		if !ok {
 			return n, fmt.Errorf(`has %q: add it to "states"`, name)
 		}
-		states = append(states, state)
+		states = append(states, int32(state))
 	}
 	n.after, n.followers = states[:len(r.After)], states[len(r.After):]
 	slices.Sort(n.followers)
@@ -145,12 +145,12 @@ func (b *builder) add(r *numberedRow) error {
 	if id == root && r.shorter != 0 {
 		return errors.New(`has no shorter context: use "uniform"`)
 	}
-	b.given = append(b.given, make([]bool, len(b.contexts)-len(b.given))...)
+	b.given = append(b.given, make([]bool, int(b.size)-len(b.given))...)
 	if b.given[id] {
 		return errors.New("repeats an earlier context: keep one")
 	}
-	shares := append(r.next, r.shorter, r.uniform)
-	if err := stochastic.CheckRow(shares, len(shares), "state"); err != nil {
+	all := append(r.next, r.shorter, r.uniform)
+	if err := stochastic.CheckRow(all, len(all), "state"); err != nil {
 		return err
 	}
 	b.setRow(id, r.followers, r.next, r.shorter, r.uniform)

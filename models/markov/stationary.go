@@ -17,7 +17,8 @@ func (c *Chain) Stationary(ctx context.Context) ([]float64, error) {
 		return nil, err
 	}
 	shares := make([]float64, len(c.states))
-	for id, h := range c.contexts {
+	for id := range c.size {
+		h := c.at(id)
 		if id != root && h.newest != opening {
 			shares[h.newest] += mass[id]
 		}
@@ -29,7 +30,7 @@ func (c *Chain) Stationary(ctx context.Context) ([]float64, error) {
 // where it was, whatever its size. Elimination is exact for any chain, if it is small or sparse.
 func (c *Chain) settle(ctx context.Context) ([]float64, error) {
 	const small, fewSteps, mostSteps = 128, 500, 100_000
-	if len(c.contexts) > small {
+	if c.size > small {
 		if mass, err := c.settleByStepping(ctx, fewSteps); mass != nil || err != nil {
 			return mass, err
 		}
@@ -48,7 +49,7 @@ func (c *Chain) settle(ctx context.Context) ([]float64, error) {
 func (c *Chain) settleByStepping(ctx context.Context, steps int) ([]float64, error) {
 	const settled = 1e-12
 	step := c.stepper()
-	mass := make([]float64, len(c.contexts))
+	mass := make([]float64, c.size)
 	mass[c.first()] = 1
 	for range steps {
 		if err := ctx.Err(); err != nil {
@@ -71,14 +72,15 @@ func (c *Chain) settleByStepping(ctx context.Context, steps int) ([]float64, err
 // h+s are those that end in h now and draw s: from the row of h or of a longer
 // context, from the uniform share of those rows, or from a shorter context.
 func (c *Chain) stepper() func(mass []float64) []float64 {
-	n := len(c.contexts)
-	targets := make([]int32, len(c.followers))
+	n := c.size
+	targets := make([]int32, 0, n) // of each context's followers in turn
 	fromShorter := make([]float64, n)
-	for id, h := range c.contexts {
-		for i := h.from; i < h.to; i++ {
-			targets[i] = c.advance(int32(id), c.followers[i])
+	for id := range c.size {
+		h := c.at(id)
+		for _, state := range c.followers[h.from:h.to] {
+			targets = append(targets, c.advance(id, state))
 		}
-		if prefix := c.contexts[h.prefix]; h.prefix != root {
+		if prefix := c.at(h.prefix); h.prefix != root {
 			fromShorter[id] = prefix.shorter * c.probability(prefix.suffix, h.newest)
 		}
 	}
@@ -88,10 +90,12 @@ func (c *Chain) stepper() func(mass []float64) []float64 {
 		copy(reach, mass)
 		clear(uniform)
 		clear(after)
+		rest := len(targets)
 		for id := n - 1; id >= root; id-- {
-			h := &c.contexts[id]
-			for i := h.from; i < h.to; i++ {
-				after[targets[i]] += reach[id] * c.next[i]
+			h := c.at(id)
+			rest -= int(h.to - h.from)
+			for i, p := range c.next[h.from:h.to] {
+				after[targets[rest+i]] += reach[id] * p
 			}
 			uniform[id] += reach[id] * h.uniform / float64(len(c.states))
 			if id != root {
@@ -100,8 +104,8 @@ func (c *Chain) stepper() func(mass []float64) []float64 {
 			}
 		}
 		// The indirect draws are counted for each suffix too; the longest keeps them.
-		for id := 1; id < n; id++ {
-			if h := &c.contexts[id]; h.newest != opening {
+		for id := int32(1); id < n; id++ {
+			if h := c.at(id); h.newest != opening {
 				indirect[id] = uniform[h.prefix] + reach[h.prefix]*fromShorter[id]
 				after[id] += indirect[id]
 				after[h.suffix] -= indirect[id]

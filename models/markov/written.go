@@ -19,6 +19,7 @@ import (
 const (
 	rowsOpening = `  "contexts": [`
 	rowOpening  = "    {"
+	bufferSize  = 1 << 18
 )
 
 // quotedStates returns each name as a JSON string.
@@ -37,14 +38,21 @@ func (c *Chain) writeRows(w io.Writer) error {
 	if err := stochastic.Encode(&head, file{Order: &c.order, States: c.states}); err != nil {
 		return err
 	}
-	out, quoted := bufio.NewWriter(w), c.quotedStates()
+	out, quoted := bufio.NewWriterSize(w, bufferSize), c.quotedStates()
 	out.Write(bytes.TrimSuffix(head.Bytes(), []byte("\n}\n")))
 	separator := ",\n" + rowsOpening + "\n"
-	for id, h := range c.contexts {
+	var last shares
+	var lastText []byte
+	for id := range c.size {
+		h := c.at(id)
 		if h.to == h.from && h.uniform == 0 {
 			continue
 		}
-		if _, err := out.Write(c.appendRow(append(out.AvailableBuffer(), separator...), int32(id), quoted)); err != nil {
+		if h.shares != last {
+			last, lastText = h.shares, c.appendShares(lastText[:0], id, quoted)
+		}
+		line := append(append(out.AvailableBuffer(), separator...), rowOpening...)
+		if _, err := out.Write(append(c.appendContext(line, id, quoted), lastText...)); err != nil {
 			return err
 		}
 		separator = ",\n"
@@ -53,18 +61,25 @@ func (c *Chain) writeRows(w io.Writer) error {
 	return out.Flush()
 }
 
-func (c *Chain) appendRow(line []byte, id int32, quoted []string) []byte {
-	line = append(line, rowOpening...)
-	after := make([]string, 0, maxOrder)
-	for at := id; at != root; at = c.contexts[at].prefix {
-		if state := c.contexts[at].newest; state == opening {
-			line = append(line, `"start": true, `...)
-		} else {
-			after = append(after, quoted[state])
-		}
+// appendContext writes a row up to the end of its last earlier state.
+func (c *Chain) appendContext(line []byte, id int32, quoted []string) []byte {
+	h := c.at(id)
+	switch {
+	case id == root:
+		return append(line, `"after": [`...)
+	case h.newest == opening:
+		return append(line, `"start": true, "after": [`...)
 	}
-	slices.Reverse(after)
-	line = append(line, `"after": [`+strings.Join(after, ", ")+"]"...)
+	line = c.appendContext(line, h.prefix, quoted)
+	if h.prefix != root && h.prefix != c.first() {
+		line = append(line, ", "...)
+	}
+	return append(line, quoted[h.newest]...)
+}
+
+// appendShares writes the rest of the row.
+func (c *Chain) appendShares(line []byte, id int32, quoted []string) []byte {
+	line = append(line, ']')
 	followers, next := c.row(id)
 	separator := `, "next": {`
 	for i, state := range followers {
@@ -74,10 +89,10 @@ func (c *Chain) appendRow(line []byte, id int32, quoted []string) []byte {
 	if len(followers) > 0 {
 		line = append(line, '}')
 	}
-	if shorter := c.contexts[id].shorter; shorter != 0 {
+	if shorter := c.at(id).shorter; shorter != 0 {
 		line = appendShare(append(line, `, "shorter"`...), shorter)
 	}
-	if uniform := c.contexts[id].uniform; uniform != 0 {
+	if uniform := c.at(id).uniform; uniform != 0 {
 		line = appendShare(append(line, `, "uniform"`...), uniform)
 	}
 	return append(line, '}')
@@ -96,7 +111,7 @@ func appendShare(line []byte, share float64) []byte {
 func (b *builder) takeWrittenRows(r io.Reader) ([]byte, error) {
 	const mostHeld = 1 << 30
 	limited := &io.LimitedReader{R: r, N: mostHeld}
-	in := bufio.NewReader(limited)
+	in := bufio.NewReaderSize(limited, bufferSize)
 	var text bytes.Buffer
 	var line string
 	var err error
@@ -138,11 +153,12 @@ func (b *builder) begin(head string) bool {
 	return b.Chain != nil
 }
 
-// A rowScanner reads what appendRow writes.
+// A rowScanner reads what writeRows writes.
 type rowScanner struct {
 	numberedRow
 	index map[string]int32 // by quoted name
 	rest  string
+	last  string // the last row, from its first earlier state on
 	ok    bool
 }
 
@@ -156,11 +172,20 @@ func newRowScanner(quoted []string) *rowScanner {
 
 // scan reports whether line is a row that has another after it.
 func (s *rowScanner) scan(line string) bool {
-	s.numberedRow = numberedRow{after: s.after[:0], followers: s.followers[:0], next: s.next[:0]}
 	s.rest, s.ok = strings.TrimRight(line, "\r\n"), true
 	s.need(rowOpening)
 	s.start = s.skip(`"start": true, `)
 	s.need(`"after": [`)
+	last := s.last
+	s.last = s.rest
+	// Most rows are the last one again, after one more state.
+	if older, ok := strings.CutSuffix(s.rest, last); ok && len(s.after) > 0 {
+		if state, ok := s.index[strings.TrimSuffix(older, ", ")]; ok && strings.HasSuffix(older, ", ") {
+			s.after = slices.Insert(s.after, 0, state)
+			return s.ok
+		}
+	}
+	s.numberedRow = numberedRow{start: s.start, after: s.after[:0], followers: s.followers[:0], next: s.next[:0]}
 	for more := !strings.HasPrefix(s.rest, "]"); more; more = s.skip(", ") {
 		s.after = append(s.after, s.state())
 	}
@@ -206,7 +231,8 @@ func (s *rowScanner) share() float64 {
 	s.need(": ")
 	text := s.take(max(strings.IndexAny(s.rest, ",}"), 0))
 	share, err := strconv.ParseFloat(text, 64)
-	s.ok = s.ok && err == nil && json.Valid([]byte(text))
+	isPlain := len(text) > 2 && text[:2] == "0." && text[2] <= '9' && !strings.Contains(text, "_") // and so valid, which is slow to check
+	s.ok = s.ok && err == nil && (isPlain || json.Valid([]byte(text)))
 	return share
 }
 

@@ -1,6 +1,7 @@
 package series
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -27,19 +28,23 @@ func (in *input) readTable(con *command.Console, r io.Reader, name string) (*obs
 	if err != nil {
 		return nil, withFlags(err)
 	}
-	ids, err := columnCells(table, in.sequenceColumn)
-	if err != nil {
-		return nil, err
+	var ids, states []string
+	if in.sequenceColumn != "" {
+		if ids, err = corpus.NewCategories(nil, con.Warn).Read(table, in.sequenceColumn); err != nil {
+			return nil, err
+		}
 	}
-	states, err := columnCells(table, in.stateColumn)
-	if err != nil {
-		return nil, err
+	if in.stateColumn != "" {
+		if states, err = corpus.NewCategories(in.states, con.Warn).Read(table, in.stateColumn); err != nil {
+			return nil, err
+		}
 	}
+	idColumn, _ := table.Find(in.sequenceColumn)
 	o, index := &observations{table: table}, map[string]int{}
 	for row := range table.Rows {
 		id := name
 		if ids != nil {
-			id = ids[row]
+			id = cmp.Or(ids[row], table.Rows[row][idColumn]) // a sequence may be called NA
 		}
 		if id == "" {
 			return nil, fmt.Errorf("%s: column %q is empty; name the sequence on every row", table.Where(row), in.sequenceColumn)
@@ -81,8 +86,8 @@ func (in *input) readSeries(con *command.Console, r io.Reader, name string) (*co
 	undecided := !in.kindKnown && !o.Categories && len(s.Columns) == 1
 	in.kindKnown = true // the first file speaks for the rest
 	if undecided {
-		cells, _ := columnCells(s, s.Columns[0])
-		o.Categories = !slices.ContainsFunc(cells, likeNumber.MatchString)
+		c, _ := s.Find(s.Columns[0])
+		o.Categories = !slices.ContainsFunc(s.Rows, func(row []string) bool { return likeNumber.MatchString(row[c]) })
 	}
 	switch {
 	case !o.Categories:
@@ -112,22 +117,6 @@ func withFlags(err error) error {
 		return err
 	}
 	return errors.New(reworded)
-}
-
-// columnCells returns nil when no column is named.
-func columnCells(table *corpus.Series, name string) ([]string, error) {
-	if name == "" {
-		return nil, nil
-	}
-	c, err := table.Find(name)
-	if err != nil {
-		return nil, err
-	}
-	cells := make([]string, len(table.Rows))
-	for i, row := range table.Rows {
-		cells[i] = row[c]
-	}
-	return cells, nil
 }
 
 // looksLikeTable reports whether text that came as lines of symbols is more likely CSV.

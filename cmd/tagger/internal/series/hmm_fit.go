@@ -141,7 +141,7 @@ func (f *hmmFitter) read(ctx context.Context, con *command.Console, args []strin
 		if o.table != nil {
 			f.options.Columns = o.table.Columns
 			// A misspelt name must not wait until the fit is over.
-			if _, err := columnCells(o.table, f.picture.timeColumn); err != nil {
+			if _, err := o.table.Find(f.picture.timeColumn); err != nil && f.picture.timeColumn != "" {
 				return err
 			}
 		}

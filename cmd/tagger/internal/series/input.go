@@ -15,7 +15,6 @@ import (
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/internal/textio"
 	"github.com/seqtag/seqtag/models/hmm"
-	"github.com/seqtag/seqtag/models/markov"
 )
 
 // unknownState stands for a state that is not pinned.
@@ -32,8 +31,9 @@ type input struct {
 	linesOnly   bool          // none is, unless a flag says so
 	kindKnown   bool          // series.Categories is settled
 	modelFormat corpus.Format // the one that suits the model, if there is a model
-	symbols     []string      // the model's
-	categories  *corpus.Categories
+
+	symbols, states []string // the model's
+	categories      *corpus.Categories
 }
 
 // observations are a CSV file, or the lines of symbols that have arrived.
@@ -87,12 +87,12 @@ func (in *input) chainFlags() []cli.Flag {
 
 // suit fills in what a model implies, and refuses flags that contradict it.
 func (in *input) suit(p hmm.Parameters, path string) error {
-	in.kindKnown = true
+	in.kindKnown, in.symbols, in.states = true, p.Symbols, p.States
 	if in.series.Columns == nil {
 		in.series.Columns = p.Columns
 	}
 	if !p.Gaussian() {
-		in.series.Categories, in.linesOnly, in.symbols = true, p.Columns == nil, p.Symbols
+		in.series.Categories, in.linesOnly = true, p.Columns == nil
 		// The slash reader takes plain words too.
 		in.modelFormat = corpus.Slash
 		if slices.ContainsFunc(p.Symbols, func(symbol string) bool { return strings.Contains(symbol, "/") }) {
@@ -212,9 +212,6 @@ func symbolFormat(text string) corpus.Format {
 // locate says where in the input sequence i went wrong.
 func (o *observations) locate(i int, err error) error {
 	bad, ok := errors.AsType[*hmm.PositionError](err)
-	if inChain, is := errors.AsType[*markov.PositionError](err); is {
-		bad, ok = &hmm.PositionError{Position: inChain.Position, Problem: inChain.Problem}, true
-	}
 	switch {
 	case o.table == nil && ok && looksLikeTable(strings.Join(o.lines[i].Words, " ")):
 		return fmt.Errorf("%s: %w. If this is CSV, choose a column with --column", o.lines[i].Where(0), err)
