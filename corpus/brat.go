@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -54,38 +55,51 @@ func (r *Reader) takeBratRows(s *Sentence) error {
 		default:
 			return r.lines.Errorf("%.60q is not a brat annotation; write an ID, a tab, \"TYPE start end\", a tab and the text", row)
 		}
-		annotations = append(annotations, parseFragments(match[1], match[2], match[3], r.lines.Number())...)
+		whole := annotation{location: location{file: r.name, line: r.lines.Number()}, text: s.Text, label: match[1], quote: match[3]}
+		for _, part := range whole.fragments(match[2]) {
+			if part.start == part.end {
+				r.warn(part.errorf("%v covers no text, so it is left out", part))
+			} else {
+				annotations = append(annotations, part)
+			}
+		}
 	}
 	if err := r.lines.Err(); err != nil {
 		return err
 	}
-	afterMark := counting{unit: codePoints, first: 1}
-	found, err := r.placings(s.Text, annotations, withLineBreaks(inChars, inUTF16, afterMark, inBytes))
-	if err != nil {
-		return err
+	likeliest, _ := countingsNamed(r.options.InputOffsets)
+	p := firstFit(annotations, slices.Concat(likeliest, allCountings, afterMark))
+	if p.misfit != nil {
+		return p.misfit
 	}
-	annotations, offsets, err := r.joinFragments(s.Text, annotations, found[0].offsets)
+	annotations, offsets, err := r.joinFragments(s.Text, annotations, p.offsets)
 	if err != nil {
 		return err
 	}
 	return r.takeRanges(s, annotations, offsets)
 }
 
-// parseFragments shares out a quote, which is the fragments' texts with a space between.
-func parseFragments(label, numbers, quote string, line int) []annotation {
+// fragments shares out a quote, which is the fragments' texts with a space between, and
+// perhaps a tab and a note after them.
+func (a annotation) fragments(numbers string) []annotation {
 	var parts []annotation
 	total := -1
 	for pair := range strings.SplitSeq(numbers, ";") {
 		from, to, _ := strings.Cut(trimBlanks(pair), " ")
-		start, _ := strconv.Atoi(from)
-		end, _ := strconv.Atoi(to)
-		parts = append(parts, annotation{label: label, start: start, end: end, quote: quote, line: line})
-		total += max(end-start, 0) + 1
+		a.start, _ = strconv.Atoi(from)
+		a.end, _ = strconv.Atoi(to)
+		parts = append(parts, a)
+		total += max(a.end-a.start, 0) + 1
+	}
+	quote := []rune(a.quote)
+	if total < len(quote) && quote[total] == '\t' {
+		quote = quote[:total]
 	}
 	if len(parts) == 1 {
+		parts[0].quote = string(quote)
 		return parts
 	}
-	rest := []rune(quote + " ")
+	rest := append(quote, ' ')
 	shared := len(rest) == total+1
 	for i, part := range parts {
 		parts[i].quote = ""
@@ -112,7 +126,7 @@ func (r *Reader) joinFragments(text string, parts []annotation, places []Offsets
 		}
 		if continues && reported != part.line {
 			reported = part.line
-			fault := r.atAnnotation(part, fmt.Errorf("the %.60s is discontinuous, which a span cannot be", part.label))
+			fault := part.errorf("the %.60s is discontinuous, which a span cannot be", part.label)
 			if err := r.settle(fault, "each part is a range of its own", "make it one range"); err != nil {
 				return nil, nil, err
 			}

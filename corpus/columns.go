@@ -110,7 +110,7 @@ func (r *Reader) raggedRow(row string, width int) error {
 	case row[0] == '#':
 		remedy = `mend it or, if it is a comment, write it above its sentence as "# name = value"`
 	case width > r.layout.width && !r.layout.tabbed:
-		remedy = "if a token holds a space, separate the file's columns with tabs"
+		remedy = "if a token or a label holds a space, separate the file's columns with tabs"
 	case width > r.layout.width:
 		remedy = "remove what is extra"
 	case r.layout.tabbed && strings.Contains(trimBlanks(row), " "):
@@ -130,7 +130,7 @@ func (r *Reader) isWideSpaceToken(row string) bool {
 	}
 	layout := r.layout
 	if layout.width == 0 {
-		layout = newTable(newSample(r.lines.Peek(0))).tableLayout
+		layout = newTable(r.lines.Peek(0)).tableLayout
 	}
 	return layout.width == 0 || layout.fits(row)
 }
@@ -139,12 +139,12 @@ func (r *Reader) isWideSpaceToken(row string) bool {
 // and those that have arrived after it.
 func (r *Reader) chooseColumns(first string) error {
 	arrived := r.lines.Peek(0)
-	t := newTable(newSample(first + "\n" + arrived[:min(len(arrived), 2*sampleBytes)]))
-	if t.width == 0 {
-		t = table{tableLayout: commonestLayout([]string{first})}
-	}
+	t := newTable(first + "\n" + arrived[:min(len(arrived), 2*sampleBytes)])
 	r.layout, r.header = t.tableLayout, t.header
-	if err := r.assignColumns(&t); err != nil {
+	if err := t.checkSpacedLabels(); err != nil {
+		return r.named(err)
+	}
+	if err := r.assignColumns(t); err != nil {
 		return r.lines.Errorf("%w", err)
 	}
 	return nil
@@ -158,7 +158,7 @@ func (r *Reader) assignColumns(t *table) (err error) {
 	if r.wordColumn >= t.width {
 		return pastLastColumn("WordColumn", r.wordColumn, t.width)
 	}
-	if o.WordColumn == "" {
+	if o.WordColumn == "" && t.width > 1 && t.len() > 0 {
 		if err := t.checkWordColumn(labelled); err != nil {
 			return err
 		}
@@ -182,20 +182,11 @@ func (r *Reader) assignColumns(t *table) (err error) {
 	if r.label == noLabels || t.len() == 0 {
 		return nil
 	}
-	if !isNumber {
-		if err := t.checkLabelColumn(r.label, r.wordColumn); err != nil {
-			return err
-		}
+	if other := t.labelsElsewhere(r.label, r.wordColumn); !isNumber && other >= 0 {
+		return option.Errorf("column %d is the last, but column %d holds the labels; use %v (%v takes the last as it is)",
+			r.label, other, option.Set("Label", other), option.Set("Label", r.label))
 	}
-	if r.wordColumn > 0 && r.label > 0 {
-		if err := t.checkSentenceBreaks(); err != nil {
-			return err
-		}
-	}
-	if r.lines.Number() == 1 {
-		return t.checkFirstRow(r.label)
-	}
-	return nil
+	return t.checkLabelledRows(r.label, r.wordColumn, r.lines.Number() == 1)
 }
 
 const noLabels = -1

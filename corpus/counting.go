@@ -1,67 +1,59 @@
 package corpus
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/clipperhouse/uax29/v2/graphemes"
+
+	"github.com/seqtag/seqtag/internal/option"
 )
 
 // A counting is a way to number the places in a text.
 type counting struct {
-	unit      int // one of the constants below
+	unit      Unit
 	lineBreak int // what LF and CRLF each count for, or 0 for their length
 	first     int // the number of the first place: 1 after a byte order mark that was counted
 }
 
-const (
-	codePoints = iota
-	codeUnits  // of UTF-16
-	utf8Bytes
-)
+const clusters Unit = "graphemes"
 
 var (
-	inChars = counting{unit: codePoints}
-	inUTF16 = counting{unit: codeUnits}
-	inBytes = counting{unit: utf8Bytes}
+	// namedCountings are those of annotation tools, likeliest first.
+	namedCountings = []counting{{Chars, 0, 0}, {UTF16, 0, 0}, {Chars, 1, 0}, {UTF16, 1, 0}, {clusters, 0, 0}, {Bytes, 0, 0}, {Bytes, 1, 0}}
+	// allCountings adds those of a text that has since lost its CRs.
+	allCountings = slices.Concat(namedCountings, []counting{{Chars, 2, 0}, {UTF16, 2, 0}, {Bytes, 2, 0}})
+	afterMark    = []counting{{Chars, 0, 1}, {Chars, 1, 1}, {Chars, 2, 1}}
 )
 
-// withLineBreaks returns the countings, followed by those of a text whose line endings
-// were changed after it was annotated.
-func withLineBreaks(countings ...counting) []counting {
-	all := countings
-	for _, c := range countings {
-		all = append(all, counting{c.unit, 1, c.first}, counting{c.unit, 2, c.first})
+func (c counting) String() string {
+	if c.lineBreak == 1 {
+		return string(c.unit) + "-lf"
 	}
-	return all
+	return string(c.unit)
+}
+
+// countingsNamed returns the counting with a name, or all that have one if it is empty.
+func countingsNamed(name string) ([]counting, error) {
+	if name == "" {
+		return namedCountings, nil
+	}
+	i := slices.IndexFunc(namedCountings, func(c counting) bool { return strings.EqualFold(c.String(), name) })
+	if i < 0 {
+		return nil, option.Errorf("%v names no unit; choose one of %v", option.Set("InputOffsets", name), namedCountings)
+	}
+	return namedCountings[i : i+1], nil
 }
 
 // nowhere is the offset of a place outside the text or inside a character.
 const nowhere = -1
 
-// offsets returns the bytes that each annotation covers.
-func (c counting) offsets(text string, annotations []annotation) []Offsets {
-	if len(annotations) == 0 {
-		return nil
-	}
-	place := c.placer(text)
-	offsets := make([]Offsets, len(annotations))
-	for i, a := range annotations {
-		offsets[i] = Offsets{place(a.start), place(a.end)}
-	}
-	return offsets
-}
-
-// placer returns a function from a place's number to its offset in bytes.
-func (c counting) placer(text string) func(int) int {
-	if c == inBytes {
-		return func(n int) int {
-			if n < 0 || n > len(text) || n < len(text) && !utf8.RuneStart(text[n]) {
-				return nowhere
-			}
-			return n
-		}
-	}
-	places := make([]int, c.first, c.first+len(text)+1)
+// appendPlaces appends the offset in bytes of each place in text.
+func (c counting) appendPlaces(places []int, text string) []int {
+	places = append(places, make([]int, c.first)...)
 	for i := 0; i < len(text); {
 		size, width := c.step(text[i:])
 		places = append(places, i)
@@ -70,13 +62,7 @@ func (c counting) placer(text string) func(int) int {
 		}
 		i += size
 	}
-	places = append(places, len(text))
-	return func(n int) int {
-		if n < 0 || n >= len(places) {
-			return nowhere
-		}
-		return places[n]
-	}
+	return append(places, len(text))
 }
 
 // step returns the size in bytes of what starts text, and how much it counts for.
@@ -87,10 +73,120 @@ func (c counting) step(text string) (size, width int) {
 		return 1, c.lineBreak
 	case c.lineBreak > 0 && strings.HasPrefix(text, "\r\n"):
 		return 2, c.lineBreak
-	case c.unit == codeUnits:
+	case c.unit == UTF16:
 		return size, utf16.RuneLen(character)
-	case c.unit == utf8Bytes:
+	case c.unit == Bytes:
 		return size, size
+	case c.unit == clusters:
+		return len(graphemes.FromString(text).First()), 1
 	}
 	return size, 1
+}
+
+// A placing is where a counting puts annotations, up to the first that does not fit.
+type placing struct {
+	counting
+	offsets []Offsets
+	misfit  error
+	rough   int // how many ends are where an annotator would hardly put them
+}
+
+func (c counting) place(annotations []annotation) placing {
+	p := placing{counting: c, offsets: make([]Offsets, 0, len(annotations))}
+	var places []int
+	for i, a := range annotations {
+		if i == 0 || a.text != annotations[i-1].text {
+			places = c.appendPlaces(slices.Grow(places[:0], len(a.text)+1), a.text)
+		}
+		if a.start < 0 || a.end <= a.start || a.end >= len(places) || places[a.start] == nowhere || places[a.end] <= places[a.start] {
+			p.misfit = a.errorf("%v is empty or outside the text, which has %d characters; mend its offsets", a, utf8.RuneCountInString(a.text))
+			break
+		}
+		o := Offsets{places[a.start], places[a.end]}
+		if covered := a.text[o.Start:o.End]; !a.quotes(covered) {
+			p.misfit = a.errorf("%v should be %.60q, but the text there is %.60q; mend its offsets, or restore the text that was annotated",
+				a, a.quote, covered)
+			break
+		}
+		p.offsets = append(p.offsets, trimmed(a.text, o))
+	}
+	return p
+}
+
+func byReach(a, b placing) int { return len(a.offsets) - len(b.offsets) }
+
+// firstFit places annotations whose quotes tell a right counting from a wrong one. If
+// none is right, the misfit is that of the one that got furthest.
+func firstFit(annotations []annotation, countings []counting) placing {
+	var failed []placing
+	for _, c := range countings {
+		p := c.place(annotations)
+		if p.misfit == nil {
+			return p
+		}
+		failed = append(failed, p)
+	}
+	return slices.MaxFunc(failed, byReach)
+}
+
+// bestFit places a file's annotations that have no quotes. They share one counting: that
+// which fits them all and leaves the fewest rough ends. A tie that matters is an error.
+func bestFit(annotations []annotation, countings []counting) ([]Offsets, error) {
+	var tried []placing
+	for _, c := range countings {
+		p := c.place(annotations)
+		for i, o := range p.offsets {
+			p.rough += roughEnds(annotations[i].text, o)
+		}
+		tried = append(tried, p)
+	}
+	if furthest := slices.MaxFunc(tried, byReach); furthest.misfit != nil {
+		return nil, furthest.misfit
+	}
+	tried = slices.DeleteFunc(tried, func(p placing) bool { return p.misfit != nil })
+	best := slices.MinFunc(tried, func(a, b placing) int { return a.rough - b.rough })
+	for i, a := range annotations {
+		rivals := []placing{best}
+		for _, p := range tried {
+			isNew := !slices.ContainsFunc(rivals, func(rival placing) bool { return rival.offsets[i] == p.offsets[i] })
+			isLikely := p.unit != Bytes || a.usualUnit == Bytes // no annotation tool counts bytes, though we do
+			if p.rough == best.rough && isNew && isLikely {
+				rivals = append(rivals, p)
+			}
+		}
+		if len(rivals) > 1 && (a.usualUnit != Chars || best.unit != Chars) {
+			return nil, a.ambiguity(i, rivals)
+		}
+	}
+	return best.offsets, nil
+}
+
+func (a annotation) ambiguity(i int, rivals []placing) error {
+	err := a.errorf("the file does not say what its offsets count; choose by what %v should be", a)
+	for _, p := range rivals {
+		err = option.Errorf("%w\n  %.60q: pass %v", err, a.text[p.offsets[i].Start:p.offsets[i].End], option.Set("InputOffsets", p.counting))
+	}
+	return err
+}
+
+// roughEnds counts the ends of a range that cut a word or take in a Chinese stop or comma.
+func roughEnds(text string, o Offsets) (rough int) {
+	first, _ := utf8.DecodeRuneInString(text[o.Start:])
+	last, _ := utf8.DecodeLastRuneInString(text[:o.End])
+	const stops = "，。、；：！？"
+	for _, isRough := range []bool{cutsWord(text, o.Start), cutsWord(text, o.End), strings.ContainsRune(stops, first), strings.ContainsRune(stops, last)} {
+		if isRough {
+			rough++
+		}
+	}
+	return rough
+}
+
+var spelling = []*unicode.RangeTable{unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Digit, unicode.Mn}
+
+// cutsWord reports whether an offset is inside a word, in a script that has spaces.
+func cutsWord(text string, offset int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:offset])
+	after, _ := utf8.DecodeRuneInString(text[offset:])
+	return unicode.In(before, spelling...) && unicode.In(after, spelling...)
 }

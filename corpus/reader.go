@@ -24,6 +24,10 @@ type Options struct {
 	// counted from 0. Label may then be 0. Empty means column 0, and a file whose
 	// words are plainly elsewhere is refused.
 	WordColumn string
+	// InputOffsets is what the ranges of spans and brat count, for a file that does not
+	// show it: "chars", "utf16", "bytes" or "graphemes". With "-lf" after one of the
+	// first three, CRLF counts as one.
+	InputOffsets string
 	// LabelIn, unless empty, is the only format that Label applies to.
 	LabelIn Format
 	// Input says that the file is to be tagged, not learnt from. Labels are then
@@ -54,6 +58,9 @@ func (o Options) Check() error {
 	if err := o.checkColumns(); err != nil {
 		return err
 	}
+	if _, err := countingsNamed(o.InputOffsets); err != nil {
+		return err
+	}
 	return textio.CheckEncoding(o.Encoding)
 }
 
@@ -71,7 +78,7 @@ func (o Options) checkColumns() error {
 }
 
 // Reader reads sentences one at a time, and never waits for input beyond the end
-// of the sentence that it returns.
+// of the sentence that it returns, except that it reads a corpus of spans whole.
 type Reader struct {
 	lines   *textio.Lines
 	name    string
@@ -93,11 +100,9 @@ type Reader struct {
 	tagMark string // what stands before a tag in slash
 
 	// For jsonl and spans.
-	line          int       // where the latest record starts
-	document      *document // nil if the file has a record a line
-	counting      counting  // of the ranges, if a record has shown it
-	countingShown bool
-	doubted       bool // a range that cuts a word has been reported
+	record   location     // of the latest
+	document *document    // nil if the file has a record a line
+	texts    []markedText // those yet to be returned
 }
 
 // NewReader returns a reader of r, which is called name in errors. Unless
@@ -209,7 +214,7 @@ func (r *Reader) Ready() bool {
 		}
 		return false
 	}
-	return r.document != nil || arrived != "" && (r.options.Input || !isBlank(arrived))
+	return r.document != nil || len(r.texts) > 0 || arrived != "" && (r.options.Input || !isBlank(arrived))
 }
 
 // end returns why the lines ran out.
@@ -327,4 +332,12 @@ func Join(corpus, more []Sentence) ([]Sentence, error) {
 			without.File, without.Format, with.File, option.Named("Format"))
 	}
 	return append(corpus, more...), nil
+}
+
+// named puts the file's name before an error about the whole of it.
+func (r *Reader) named(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", r.name, err)
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -22,9 +24,6 @@ func (v *jsonValue) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// MarshalJSON implements json.Marshaler.
-func (v jsonValue) MarshalJSON() ([]byte, error) { return v, nil }
-
 // kind returns the first byte of a member, such as '[' or '"', or 0 if it is absent or null.
 func (rec record) kind(name string) byte {
 	if value := rec[name]; len(value) > 0 && value[0] != 'n' {
@@ -38,6 +37,12 @@ func (rec record) text(name string) string {
 	var s string
 	_ = json.Unmarshal(rec[name], &s) // any other value leaves s empty
 	return s
+}
+
+// object returns a member that is an object, and otherwise nil.
+func (rec record) object(name string) (inner record) {
+	_ = json.Unmarshal(rec[name], &inner) // any other value leaves it nil
+	return inner
 }
 
 func (rec record) isTrue(name string) bool { return string(rec[name]) == "true" }
@@ -84,128 +89,137 @@ func hasHalfSurrogate(data []byte) bool {
 
 // nextRecord returns the next object, or nil for a blank line of Input. A file has an
 // object a line, unless it starts an array or an indented object.
-func (r *Reader) nextRecord(s *Sentence) (record, error) {
+func (r *Reader) nextRecord(s *Sentence) (rec record, err error) {
 	if r.document == nil {
 		line, err := r.nextLine(s)
 		if err != nil || isBlank(line) {
 			return nil, err
 		}
-		r.line = s.Line
-		if r.started || !startsDocument(line) {
-			rec, err := parseRecord([]byte(line))
+		isFirst := r.record.line == 0
+		r.record = location{file: r.name, line: s.Line}
+		if line = trimBlanks(line); !isFirst || line != "{" && line[0] != '[' && !annotatorStart.MatchString(line) {
+			rec, err = parseRecord([]byte(line))
 			return rec, r.atRecord(err)
 		}
-		if err := r.readDocument(line); err != nil {
+		lines := []string{line}
+		for r.lines.Scan() {
+			lines = append(lines, r.lines.Text())
+		}
+		if err := r.lines.Err(); err != nil {
 			return nil, err
 		}
+		r.document = newDocument(strings.Join(lines, "\n"), r.record)
 	}
-	data, err := r.document.next()
-	if err == io.EOF {
-		return nil, err
-	}
-	r.line = r.document.line
-	s.Line = r.line
-	if err != nil {
-		return nil, r.atRecord(fmt.Errorf("the file is not JSON from here on (%v)", err))
-	}
-	rec, err := parseRecord(data)
+	rec, err = r.document.next()
+	r.record, s.Line = r.document.location, r.document.line
 	return rec, r.atRecord(err)
 }
 
-func startsDocument(line string) bool {
-	line = trimBlanks(line)
-	return line == "{" || strings.HasPrefix(line, "[")
-}
-
-// atRecord puts the latest record's place before an error. An array may be all on one line.
+// atRecord puts the latest record's place before an error.
 func (r *Reader) atRecord(err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case r.document != nil && r.document.inArray:
-		return fmt.Errorf("%s:%d: item %d: %w", r.name, r.line, r.document.items, err)
+	if err == nil || err == io.EOF {
+		return err
 	}
-	return fmt.Errorf("%s:%d: %w", r.name, r.line, err)
+	return r.record.errorf("%w", err)
 }
 
-func (r *Reader) readDocument(first string) error {
-	var text strings.Builder
-	text.WriteString(first)
-	for r.lines.Scan() {
-		text.WriteByte('\n')
-		text.WriteString(r.lines.Text())
-	}
-	r.document = newDocument(text.String(), r.line)
-	return r.lines.Err()
-}
-
-// A document is JSON values one after another, or the items of arrays, on any lines.
+// A document is JSON objects one after another, or in arrays, on any lines.
 type document struct {
-	text    string
-	decoder *json.Decoder
-	inArray bool
-	items   int // how many values have been started
-	line    int // where the latest one starts
-	counted int // the offset of that
+	location // of the latest object
+	text     string
+	decoder  *json.Decoder
+	depth    int // in arrays
+	counted  int // the offset of the latest object
 }
 
-func newDocument(text string, line int) *document {
-	return &document{text: text, decoder: json.NewDecoder(strings.NewReader(text)), line: line}
+// annotatorStart matches the object that spaCy's NER Annotator puts around its array.
+var annotatorStart = regexp.MustCompile(`^\{\s*"classes"\s*:\s*\[[^\]]*\]\s*,\s*"annotations"\s*:`)
+
+func newDocument(text string, at location) *document {
+	if start := annotatorStart.FindString(text); start != "" {
+		at.line += strings.Count(start, "\n")
+		text = strings.TrimSuffix(strings.TrimSpace(text[len(start):]), "}")
+	}
+	return &document{location: at, text: text, decoder: json.NewDecoder(strings.NewReader(text))}
 }
 
-func (d *document) next() (json.RawMessage, error) {
-	for {
+// next returns the next object. Of spaCy's pairs, ["text", {...}], it makes one.
+func (d *document) next() (record, error) {
+	value, err := d.nextValue()
+	if d.depth > 0 {
+		d.item++
+	}
+	var text jsonValue
+	if err == nil && value[0] == '"' {
+		text, value = jsonValue(value), nil
+		err = d.decoder.Decode(&value)
+	}
+	switch {
+	case err == io.EOF && text == nil:
+		return nil, err
+	case err != nil:
+		return nil, fmt.Errorf("the file is not JSON from here on (%w)", err)
+	}
+	rec, err := parseRecord(value)
+	if err != nil || text == nil {
+		return rec, err
+	}
+	inner, err := parseRecord(slices.Concat([]byte(`{"text":`), text, []byte("}")))
+	rec["text"] = inner["text"]
+	return rec, err
+}
+
+// nextValue returns the next value that is neither an array nor null.
+func (d *document) nextValue() (value json.RawMessage, err error) {
+	for err == nil {
 		rest := strings.TrimLeft(d.text[d.decoder.InputOffset():], " \t\r\n,")
 		start := len(d.text) - len(rest)
 		d.line += strings.Count(d.text[d.counted:start], "\n")
 		d.counted = start
 		switch {
-		case rest == "" && d.inArray:
+		case rest == "" && d.depth > 0:
 			return nil, io.ErrUnexpectedEOF
 		case rest == "":
 			return nil, io.EOF
-		case d.inArray && rest[0] == ']' || !d.inArray && rest[0] == '[':
-			if _, err := d.decoder.Token(); err != nil {
-				return nil, err
-			}
-			d.inArray = !d.inArray
-			continue
+		case rest[0] == '[':
+			d.depth++
+		case rest[0] == ']':
+			d.depth--
+		case rest[0] != 'n':
+			err = d.decoder.Decode(&value)
+			return value, err
 		}
-		d.items++
-		var value json.RawMessage
-		err := d.decoder.Decode(&value)
-		return value, err
+		_, err = d.decoder.Token()
 	}
-}
-
-// startsWithRecord reports whether text starts with a whole JSON object, perhaps in an array.
-func startsWithRecord(text string) bool {
-	value, err := newDocument(text, 1).next()
-	return err == nil && value[0] == '{' || errors.Is(err, io.ErrUnexpectedEOF) && len(text) >= sampleBytes
+	return nil, err
 }
 
 // jsonFormat tells jsonl, which lists tokens, from spans by the first record that shows.
+// An annotator's ranges count for more than labelled tokens, which may be our predictions.
 func jsonFormat(start string, input bool) Format {
-	const longRecord = 1 << 20 // worth not parsing twice
-	if input && len(start) > longRecord && strings.HasPrefix(start, `{"text"`) {
+	if input && strings.HasPrefix(start, `{"text"`) { // a long record is worth not parsing twice
 		return JSONL
 	}
-	d := newDocument(start, 1)
+	d := newDocument(start, location{})
 	for d.counted < sampleBytes {
-		value, err := d.next()
+		rec, err := d.next()
 		if err != nil {
 			break
 		}
-		rec, _ := parseRecord(value)
+		lists := rec.rangeLists()
+		if rec["tokens"] != nil { // ours may pass an empty list through
+			lists = slices.DeleteFunc(lists, func(name string) bool { return firstElement(rec[name]) == ']' })
+		}
+		isOurs := len(lists) == 0 || len(lists) == 1 && lists[0] == "entities" && rec.hasPredictions()
 		switch {
-		case input && (rec.kind("text") != 0 || rec.kind("tokens") != 0), rec.hasLabelledTokens():
+		case input && (rec.kind("text") != 0 || rec.kind("tokens") != 0), rec.hasTagList(), isOurs && rec.hasLabelledTokens():
 			return JSONL
-		case rec.isAnnotatedText():
+		case len(lists) > 0 || rec.isTask() || rec.isShortTask() || rec.isDeclined() || rec.text("answer") == "accept":
 			return Spans
 		}
 	}
 	// The first item of an export may be longer than the sample.
-	if d.inArray && !strings.Contains(start, `"tokens"`) {
+	if d.depth > 0 && !strings.Contains(start, `"tokens"`) {
 		return Spans
 	}
 	return JSONL

@@ -79,11 +79,7 @@ func (s *Sentence) LacksLabel(t int) bool {
 // Placed returns the sentence's text and the place of each word in it. Where Offsets
 // do not say, the words are joined: with spaces, unless spaced is given and says no.
 func (s *Sentence) Placed(spaced func() bool) (string, []Offsets) {
-	known := len(s.Offsets) == len(s.Words)
-	for t := 0; known && t < len(s.Words); t++ {
-		known = holds(s.Text, s.Offsets[t], s.Words[t])
-	}
-	if known {
+	if s.isPlaced() {
 		return s.Text, s.Offsets
 	}
 	always := spaced == nil || spaced()
@@ -97,6 +93,10 @@ func (s *Sentence) Placed(spaced func() bool) (string, []Offsets) {
 		text = append(text, word...)
 	}
 	return string(text), offsets
+}
+
+func (s *Sentence) isPlaced() bool {
+	return slices.EqualFunc(s.Offsets, s.Words, func(o Offsets, word string) bool { return holds(s.Text, o, word) })
 }
 
 // areLatinWords finds where even Chinese has a space: between two Latin words, though

@@ -56,11 +56,10 @@ func (r *Reader) readSlash(s *Sentence) error {
 // have arrived after it use another mark.
 func (r *Reader) chooseTagMark() string {
 	arrived := r.lines.Peek(0)
-	s := newSample(r.lines.Text() + "\n" + arrived[:min(len(arrived), sampleBytes)])
-	if r.options.Input || s.taggedShare() > 0.5 {
+	if r.options.Input {
 		return "/"
 	}
-	return cmp.Or(s.otherTagMark(), "/")
+	return cmp.Or(newSample(r.lines.Text()+"\n"+arrived[:min(len(arrived), sampleBytes)]).tagMark(), "/")
 }
 
 func (r *Reader) untaggedToken(token string) error {

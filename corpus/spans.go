@@ -1,266 +1,170 @@
 package corpus
 
 import (
-	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"maps"
+	"io"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/seqtag/seqtag/internal/option"
 )
 
-const spansShape = `write each line as {"text": "...", "entities": [{"start": 0, "end": 4, "type": "PER"}]}`
+// A markedText is a record that an annotator has finished.
+type markedText struct {
+	location
+	rec         record
+	text        string
+	annotations []annotation
+	offsets     []Offsets
+	target      string // Label Studio's name for what was marked
+	isPredicted bool   // the annotations are in the form that we write
+}
 
+// readSpans reads the whole of a corpus before it gives a text, since only all its
+// records together show what the offsets count and which member is the text.
 func (r *Reader) readSpans(s *Sentence) error {
-	for {
+	if r.options.Input {
 		rec, err := r.nextRecord(s)
 		if rec == nil {
 			return err
 		}
-		s.Text, err = rec.annotatedText()
-		if err != nil || r.options.Input {
-			return r.atRecord(err)
-		}
-		if err := r.takeAnnotations(s, rec); err != nil {
-			return err
-		}
-		if s.Ranges != nil && strings.TrimSpace(s.Text) != "" {
-			return nil
-		}
-		*s = Sentence{Format: s.Format, File: s.File}
-	}
-}
-
-// annotatedText finds the text, which Label Studio keeps in "data" under any name.
-func (rec record) annotatedText() (string, error) {
-	var data record
-	if json.Unmarshal(rec["data"], &data) == nil && data != nil && rec.kind("text") != '"' {
-		names := slices.DeleteFunc(slices.Collect(maps.Keys(data)), func(name string) bool { return data.kind(name) != '"' })
-		if len(names) == 1 {
-			return data.text(names[0]), nil
-		}
-		rec = data
-	}
-	for _, name := range []string{"text", "data", "content"} {
-		if rec.kind(name) == '"' {
-			return rec.text(name), nil
-		}
-	}
-	return "", errors.New(`the object has no "text"; give that name to the text that was annotated`)
-}
-
-// rangeLists returns the names of the members that hold ranges. Label Studio's short
-// export names them as the project does, so they are known by their shape too.
-func (rec record) rangeLists() []string {
-	var names []string
-	for _, name := range slices.Sorted(maps.Keys(rec)) {
-		var items []record
-		first := firstElement(rec[name])
-		switch {
-		case name == "label" && rec.kind(name) == '{':
-		case isOneOf(name, "label labels entities spans annotations") && (first == '[' || first == '{' || first == ']'):
-		case name != "tokens" && first == '{' && json.Unmarshal(rec[name], &items) == nil &&
-			items[0]["start"] != nil && (items[0]["labels"] != nil || items[0]["label"] != nil):
-		default:
-			continue
-		}
-		names = append(names, name)
-	}
-	return names
-}
-
-// isAnnotatedText reports whether an annotation tool wrote the record.
-func (rec record) isAnnotatedText() bool {
-	lists := rec.rangeLists()
-	if rec["tokens"] != nil { // ours may pass an empty list through
-		lists = slices.DeleteFunc(lists, func(name string) bool { return firstElement(rec[name]) == ']' })
-	}
-	return len(lists) > 0 || rec.isTask() || isOneOf(rec.text("answer"), "accept reject ignore")
-}
-
-// isTask reports whether the record is of Label Studio's full export.
-func (rec record) isTask() bool { return rec.kind("data") == '{' && rec["text"] == nil }
-
-// takeAnnotations leaves Ranges nil for a text that is not to be learnt from.
-func (r *Reader) takeAnnotations(s *Sentence, rec record) error {
-	var items []jsonValue
-	var annotations []annotation
-	switch answer := rec.text("answer"); {
-	case answer == "reject" || answer == "ignore":
-		r.warn(r.atRecord(fmt.Errorf("the answer is %q, so the text is left out", answer)))
-		return nil
-	case rec.isTrue("_is_binary"):
-		return r.leaveOut(r.atRecord(errors.New("the task answers yes or no to one range, and says nothing of the rest of its text")))
-	case rec.isTask():
-		var err error
-		items, err = r.taskResults(rec)
-		if items == nil {
-			return err
-		}
-	default:
-		lists := rec.rangeLists()
-		if lists == nil && (rec.kind("label") != 0 || rec.kind("labels") != 0) {
-			return r.atRecord(errors.New("the label is of the whole text, not of ranges in it; " + spansShape))
-		}
-		for _, name := range lists {
-			var more []jsonValue
-			if json.Unmarshal(rec[name], &more) == nil {
-				items = append(items, more...)
-				continue
-			}
-			var err error
-			annotations, err = parseCLUENER(rec[name])
-			if err != nil {
-				return r.atRecord(err)
-			}
-		}
-	}
-
-	countings := []counting{inChars, inUTF16}
-	for _, item := range items {
-		parsed, err := parseRange(item)
-		if err != nil {
-			return r.atRecord(err)
-		}
-		if parsed.rejected {
-			r.warn(r.atRecord(errors.New("a range was not accepted, so it is left out")))
-			continue
-		}
-		if parsed.isDoccano {
-			countings = []counting{inUTF16, inChars} // it counts as JavaScript does
-		}
-		annotations = append(annotations, parsed.annotations...)
-	}
-	if slices.ContainsFunc(annotations, func(a annotation) bool { return !lacksQuote(a) }) {
-		countings = withLineBreaks(append(countings, inBytes)...)
-	}
-	offsets, err := r.place(s.Text, annotations, countings)
-	if err != nil {
+		t := markedText{location: r.record, rec: rec}
+		_, err = t.findText("")
+		s.Text = t.text
 		return err
 	}
-	return r.takeRanges(s, annotations, offsets)
-}
-
-// taskResults returns the ranges of a Label Studio task, or nil if nobody finished it.
-// A model's predictions are not annotations.
-func (r *Reader) taskResults(task record) ([]jsonValue, error) {
-	type submission struct {
-		Result      []struct{ Value record }
-		Cancelled   bool `json:"was_cancelled"`
-		GroundTruth bool `json:"ground_truth"`
-	}
-	var submissions []submission
-	name := "annotations"
-	if task[name] == nil {
-		name = "completions"
-	}
-	if task[name] != nil && json.Unmarshal(task[name], &submissions) != nil {
-		return nil, r.atRecord(fmt.Errorf("%q is not as Label Studio writes it; export the project as JSON", name))
-	}
-	submissions = slices.DeleteFunc(submissions, func(s submission) bool { return s.Cancelled })
-	if len(submissions) == 0 {
-		r.warn(r.atRecord(errors.New("the task was skipped or has no annotation, so it is left out")))
-		return nil, nil
-	}
-	chosen := slices.IndexFunc(submissions, func(s submission) bool { return s.GroundTruth })
-	if chosen < 0 && len(submissions) > 1 {
-		fault := fmt.Errorf("the task has %d annotations and none is marked as ground truth", len(submissions))
-		if err := r.settle(r.atRecord(fault), "the first is used", "mark one"); err != nil {
-			return nil, err
+	if !r.started {
+		if err := r.readMarkedTexts(); err != nil {
+			return err
 		}
 	}
-	items := []jsonValue{}
-	for _, result := range submissions[max(chosen, 0)].Result {
-		// Relations, choices and notes are results too.
-		if value := result.Value; value["labels"] != nil || value["hypertextlabels"] != nil || value["paragraphlabels"] != nil {
-			item, _ := json.Marshal(value) // what was decoded can be encoded
-			items = append(items, item)
+	if len(r.texts) == 0 {
+		return io.EOF
+	}
+	t := r.texts[0]
+	r.texts = r.texts[1:]
+	s.Text, s.Line = t.text, t.line
+	return r.takeRanges(s, t.annotations, t.offsets)
+}
+
+func (r *Reader) readMarkedTexts() error {
+	if label := r.options.Label; label != "" && !isDigits(label) {
+		return r.named(option.Errorf("the file marks ranges of text, and has no %s tags; leave out %v", label, option.Named("Label")))
+	}
+	records := 0
+	finished := map[string]bool{}
+	for ; ; records++ {
+		rec, err := r.nextRecord(new(Sentence))
+		if err == io.EOF {
+			break
+		}
+		if err == nil {
+			err = r.addMarkedText(markedText{location: r.record, rec: rec}, finished)
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return items, nil
-}
-
-// parseCLUENER reads {"type": {"quote": [[first, last]]}}, whose ends are inclusive.
-func parseCLUENER(value jsonValue) ([]annotation, error) {
-	var types map[string]map[string][][]int
-	errShape := errors.New(`"label" is not of the form {"type": {"text": [[first, last]]}}; ` + spansShape)
-	if json.Unmarshal(value, &types) != nil {
-		return nil, errShape
+	r.leaveOutPredictions()
+	if len(r.texts) < records {
+		r.warn(r.named(option.Errorf("%d of %d records are left out", records-len(r.texts), records)))
 	}
-	var annotations []annotation
-	for _, label := range slices.Sorted(maps.Keys(types)) {
-		for _, quote := range slices.Sorted(maps.Keys(types[label])) {
-			for _, ends := range types[label][quote] {
-				if len(ends) != 2 || label == "" {
-					return nil, errShape
-				}
-				annotations = append(annotations, annotation{label: label, start: ends[0], end: ends[1] + 1, quote: quote})
-			}
-		}
+	if len(r.texts) > 0 && r.texts[0].rec.isShortTask() && !slices.ContainsFunc(r.texts, hasRanges) {
+		return r.texts[0].errorf("no task of this export has a labelled range, and labels of a whole text are not read")
 	}
-	return annotations, nil
+	if err := r.findTexts(); err != nil {
+		return err
+	}
+	return r.placeRanges()
 }
 
-// A jsonRange is an item of a list of ranges. It is several annotations if it has several labels.
-type jsonRange struct {
-	annotations []annotation
-	isDoccano   bool
-	rejected    bool
-}
+func hasRanges(t markedText) bool { return len(t.annotations) > 0 }
 
-// A wholeNumber may be written 3.0, as pandas does.
-type wholeNumber int
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (n *wholeNumber) UnmarshalJSON(data []byte) error {
-	number, err := strconv.Atoi(strings.TrimSuffix(string(data), ".0"))
-	*n = wholeNumber(number)
+// addMarkedText keeps a record, unless its work was not done or its task is among the finished.
+func (r *Reader) addMarkedText(t markedText, finished map[string]bool) (err error) {
+	var items []jsonValue
+	switch rec, task := t.rec, t.rec.sharedTask(); {
+	case rec.isDeclined():
+		r.warn(t.errorf("the answer is %q, so the text is left out", rec.text("answer")))
+		return nil
+	case rec.isTrue("_is_binary"):
+		return r.leaveOut(t.errorf("the task answers yes or no to one range, and says nothing of the rest of its text"))
+	case rec.isUnfinished():
+		r.warn(t.errorf("the task was skipped or has no annotation, so it is left out"))
+		return nil
+	case task != "" && finished[task]:
+		return r.settle(t.errorf("the task has several annotations"), "the first is used", "keep one")
+	case rec.isTask():
+		items, err = r.taskResults(&t)
+	default:
+		finished[task] = true
+		items, err = t.listedRanges()
+	}
+	for i := 0; i < len(items) && err == nil; i++ {
+		err = r.addRange(&t, items[i])
+	}
+	r.texts = append(r.texts, t)
 	return err
 }
 
-func parseRange(item jsonValue) (jsonRange, error) {
-	var fields struct {
-		Start, End  *wholeNumber
-		StartOffset *wholeNumber `json:"start_offset"`
-		EndOffset   *wholeNumber `json:"end_offset"`
-		Text        string
-		Answer      string
-		Label, Type any
-		Labels      []any
+// leaveOutPredictions drops the texts that have only our own "entities", in a file whose
+// other texts show that those stand beside the annotation.
+func (r *Reader) leaveOutPredictions() {
+	if !slices.ContainsFunc(r.texts, func(t markedText) bool { return t.rec.hasPredictions() && !t.isPredicted && hasRanges(t) }) {
+		return
 	}
-	var err error
-	if item[0] == '[' {
-		err = json.Unmarshal(item, &[]any{&fields.StartOffset, &fields.EndOffset, &fields.Label})
-	} else {
-		err = json.Unmarshal(item, &fields)
-	}
-	start := cmp.Or(fields.StartOffset, fields.Start)
-	end := cmp.Or(fields.EndOffset, fields.End)
-	if err != nil || start == nil || end == nil {
-		return jsonRange{}, fmt.Errorf("%.80s is not a range with a whole number for its start and end; %s", item, spansShape)
-	}
+	r.texts = slices.DeleteFunc(r.texts, func(t markedText) bool {
+		if t.isPredicted {
+			r.warn(t.errorf("the text has predictions but no annotation, so it is left out"))
+		}
+		return t.isPredicted
+	})
+}
 
-	labels := fields.Labels
-	switch {
-	case fields.Label != nil:
-		labels = []any{fields.Label}
-	case len(labels) == 0:
-		labels = []any{fields.Type}
-	}
-	parsed := jsonRange{isDoccano: fields.StartOffset != nil, rejected: fields.Answer == "reject" || fields.Answer == "ignore"}
-	for _, label := range labels {
-		if number, ok := label.(float64); ok {
-			return jsonRange{}, fmt.Errorf("the range at %d to %d has the number %v for a label, and the file has no name for it; "+
-				"export the labels as text", *start, *end, number)
+// findTexts starts with the records whose ranges show which member is the text.
+func (r *Reader) findTexts() (err error) {
+	shown := ""
+	for _, marked := range []bool{true, false} {
+		for i := 0; i < len(r.texts) && err == nil; i++ {
+			if hasRanges(r.texts[i]) == marked {
+				shown, err = r.texts[i].findText(shown)
+			}
 		}
-		name, _ := label.(string)
-		name = strings.TrimSpace(name)
-		if name == "" {
-			return jsonRange{}, fmt.Errorf("the range at %d to %d has no label; %s", *start, *end, spansShape)
-		}
-		parsed.annotations = append(parsed.annotations, annotation{label: name, start: int(*start), end: int(*end), quote: fields.Text})
 	}
-	return parsed, nil
+	r.texts = slices.DeleteFunc(r.texts, func(t markedText) bool { return !hasRanges(t) && strings.TrimSpace(t.text) == "" })
+	return err
+}
+
+// placeRanges turns the ranges into bytes: by their quotes, or else all in one counting.
+func (r *Reader) placeRanges() error {
+	countings, _ := countingsNamed(r.options.InputOffsets)
+	likeliest := slices.Concat(countings[:1], allCountings)
+	var unquoted []annotation
+	for i, t := range r.texts {
+		if slices.ContainsFunc(t.annotations, lacksQuote) {
+			unquoted = append(unquoted, t.annotations...)
+			continue
+		}
+		p := firstFit(t.annotations, likeliest)
+		if p.misfit != nil {
+			return p.misfit
+		}
+		r.texts[i].offsets, likeliest[0] = p.offsets, p.counting
+	}
+	offsets, err := bestFit(unquoted, countings)
+	if err != nil {
+		return err
+	}
+	// A cut word is how a text shows that it was changed after it was annotated.
+	for i, a := range unquoted {
+		if o := offsets[i]; lacksQuote(a) && (cutsWord(a.text, o.Start) || cutsWord(a.text, o.End)) {
+			r.warn(a.errorf("%v, %.60q, cuts a word; it is kept, but check that the text is the one that was annotated", a, a.text[o.Start:o.End]))
+			break
+		}
+	}
+	for i, t := range r.texts {
+		if n := len(t.annotations); t.offsets == nil {
+			r.texts[i].offsets, offsets = offsets[:n], offsets[n:]
+		}
+	}
+	return nil
 }

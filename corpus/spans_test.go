@@ -72,11 +72,16 @@ func TestEveryToolGivesTheSameRanges(t *testing.T) {
 
 func TestUnitsThatNothingShows(t *testing.T) {
 	const doubtful = `{"text": "😀去北京玩", "label": [[3, 5, "LOC"]]}` + "\n"
-	var warnings []string
-	if got := marked(mustParse(t, doubtful, collect(&warnings))); got != "😀去[北京 LOC]玩" {
+	_, err := parse(doubtful, Options{})
+	if err == nil || !strings.Contains(err.Error(), `"北京": pass Options.InputOffsets=utf16`) {
+		t.Errorf("got %v", err)
+	}
+	if got := marked(mustParse(t, doubtful, Options{InputOffsets: "utf16"})); got != "😀去[北京 LOC]玩" {
 		t.Errorf("got %s", got)
 	}
-	wantWarnings(t, warnings, "f:1: the ranges may count characters or UTF-16")
+	if got := marked(mustParse(t, doubtful+`{"text": "😀在上海。", "label": [[3, 5, "LOC"]]}`, Options{})); got != "😀去[北京 LOC]玩 | 😀在[上海 LOC]。" {
+		t.Errorf("before a line that shows the unit: got %s", got)
+	}
 
 	const inCharacters = `{"text": "😀北京", "label": [[1, 3, "LOC"]]}` + "\n" + `{"text": "😀去北京玩", "label": [[2, 4, "LOC"]]}`
 	if got := marked(mustParse(t, inCharacters, Options{})); got != "😀[北京 LOC] | 😀去[北京 LOC]玩" {
@@ -87,7 +92,7 @@ func TestUnitsThatNothingShows(t *testing.T) {
 func TestShiftedRangesAreDoubted(t *testing.T) {
 	var warnings []string
 	mustParse(t, strings.Repeat(`{"text": "in  Oslo", "label": [[3, 7, "LOC"]]}`+"\n", 2), collect(&warnings))
-	wantWarnings(t, warnings, `f:1: the LOC at 3 to 7, " Osl", cuts a word`)
+	wantWarnings(t, warnings, `f:1: the LOC at 3 to 7, "Osl", cuts a word`)
 }
 
 func TestWhatIsLeftOutIsReported(t *testing.T) {
@@ -100,8 +105,8 @@ func TestWhatIsLeftOutIsReported(t *testing.T) {
 	if got := marked(mustParse(t, file, collect(&warnings))); got != "[Bank of Oslo ORG] | New [York City B] | Nothing here" {
 		t.Errorf("got %s", got)
 	}
-	wantWarnings(t, warnings, `f:1: the LOC at 8 to 12, "Oslo", is nested in the ORG`, "f:2: the C at 3 to 4 is only white space",
-		`f:2: the A at 0 to 8, "New York", overlaps the B`, `f:3: the answer is "reject"`)
+	wantWarnings(t, warnings, `f:3: the answer is "reject"`, "f: 1 of 4 records are left out", `f:1: the LOC at 8 to 12, "Oslo", is nested in the ORG`,
+		`f:2: the A at 0 to 8, "New York", overlaps the B`, "f:2: the C at 3 to 4 is only white space")
 	if _, err := parse(file, Options{}); err == nil || !strings.HasPrefix(err.Error(), "f:1: the LOC") {
 		t.Errorf("with nobody to warn: got %v", err)
 	}
@@ -112,7 +117,7 @@ func TestWhatIsLeftOutIsReported(t *testing.T) {
 	if got := marked(mustParse(t, tasks, collect(&warnings))); got != "b" {
 		t.Errorf("got %s", got)
 	}
-	wantWarnings(t, warnings, "f:1: item 1: the task was skipped", "f:2: item 2: the task has 2 annotations")
+	wantWarnings(t, warnings, "f:1: item 1: the task was skipped", "f:2: item 2: the task has 2 annotations", "f: 1 of 2 records")
 }
 
 func TestBadRangesNameTheirLine(t *testing.T) {

@@ -42,9 +42,6 @@ func unquote(cell string) string {
 // commonestLayout returns the layout that most rows have, so that an odd first
 // row is blamed rather than all the others.
 func commonestLayout(rows []string) (best tableLayout) {
-	if len(rows) == 0 {
-		return best
-	}
 	counts := map[tableLayout]int{}
 	var cells []string
 	for _, row := range rows {
@@ -56,120 +53,99 @@ func commonestLayout(rows []string) (best tableLayout) {
 			best = layout
 		}
 	}
+	if len(rows) == 0 {
+		return best
+	}
 
 	// When every row has the same number of spaces, as after paste(1), they separate
 	// too, as they always do in CRF++. One row alone may be "New York" and its label.
 	cells = appendFields(cells[:0], rows[0])
 	loose := tableLayout{width: len(cells)}
-	if loose.width > best.width && share(rows, loose.fits) == 1 && (len(rows) > 1 || share(cells[1:], looksLikeTag) == 1) {
+	if loose.width > best.width && every(rows, loose.fits) && (len(rows) > 1 || every(cells[1:], looksLikeTag)) {
 		best = loose
 	}
-	best.quoted = best.isAllQuoted(rows)
+	hasQuotes := func(row string) bool { return slices.ContainsFunc(best.appendCells(nil, row), isQuoted) }
+	best.quoted = len(rows) > 1 && hasQuotes(rows[0]) && every(rows, hasQuotes)
 	return best
 }
 
 func (l tableLayout) fits(row string) bool { return len(l.appendCells(nil, row)) == l.width }
 
-// isAllQuoted reports whether every row has a cell in quotes, and too many for chance.
-func (l tableLayout) isAllQuoted(rows []string) bool {
-	const enough = 3
-	total := 0
-	for _, row := range rows {
-		quoted := count(l.appendCells(nil, row), isQuoted)
-		if quoted == 0 {
-			return false
-		}
-		total += quoted
-	}
-	return total >= enough
-}
-
 // A table is the rows of a sample that have its commonest layout, less comments,
-// the starts of documents and a header.
+// the starts of documents and headers.
 type table struct {
+	sample
 	tableLayout
-	header   []string   // the names in the first row, if it has them
-	columns  [][]string // by column, then by row
-	starts   []bool     // which rows start a sentence
-	coverage float64    // the share of the sample's rows that fit
+	header  []string   // the names in the first row, if it has them
+	columns [][]string // by column, then by row
+	firsts  []int      // the rows that start a sentence
+	ragged  int        // how many rows of the sample do not fit
+	isEven  bool       // those are few enough to be mistakes
 }
 
-func newTable(s sample) table {
+func newTable(start string) *table {
+	t := &table{sample: newSample(start)}
 	// A row that starts with # may be a comment, so it has no say in the layout.
-	voters := slices.DeleteFunc(slices.Clone(s.rows), func(row string) bool { return row[0] == '#' || isDocumentStart(row) })
+	voters := slices.DeleteFunc(slices.Clone(t.rows), func(row string) bool { return row[0] == '#' || isDocumentStart(row) })
 	if len(voters) == 0 {
-		voters = s.rows
+		voters = slices.DeleteFunc(slices.Clone(t.rows), isDocumentStart)
 	}
-	t := table{tableLayout: commonestLayout(voters)}
+	t.tableLayout = commonestLayout(voters)
 	t.columns = make([][]string, t.width)
-	rows, start := 0, false
-	for i, row := range s.rows {
-		start = start || s.starts[i]
-		if isDocumentStart(row) || start && t.isComment(row) {
-			continue
-		}
-		rows++
-		if cells := t.appendCells(nil, row); len(cells) == t.width {
+	var cells []string
+	isFirst := false
+	for i, row := range t.rows {
+		isFirst = isFirst || t.starts[i]
+		cells = t.appendCells(cells[:0], row)
+		switch {
+		case isDocumentStart(row) || isFirst && (t.isComment(row) || t.header != nil && underline.MatchString(row)):
+		case len(cells) != t.width:
+			t.ragged++
+		case isFirst && slices.Equal(cells, t.header) || t.len() == 0 && t.isHeader(cells, t.rows[i+1:]):
+			t.header = slices.Clone(cells)
+		default:
+			if isFirst {
+				t.firsts = append(t.firsts, t.len())
+			}
 			for c, cell := range cells {
 				t.columns[c] = append(t.columns[c], cell)
 			}
-			t.starts = append(t.starts, start)
+			isFirst = false
 		}
-		start = false
 	}
-	t.coverage = float64(t.len()) / float64(max(1, rows))
-	t.takeHeader()
+	t.isEven = 2*t.ragged <= t.len()
 	return t
 }
 
-func (t *table) len() int { return len(t.starts) }
+func (t *table) len() int {
+	if t.width == 0 {
+		return 0
+	}
+	return len(t.columns[0])
+}
 
-func (t *table) first() []string { return t.columns[0] }
-func (t *table) last() []string  { return t.columns[t.width-1] }
+func (t *table) last() []string { return t.columns[t.width-1] }
 
 // isComment reports whether a row above a sentence's first token is a comment. Since
 // # is a token too, and so is a #hashtag, it must be one that no token would make.
 func (l tableLayout) isComment(row string) bool {
-	rest, ok := strings.CutPrefix(row, "#")
-	if !ok {
+	if row[0] != '#' {
 		return false
 	}
-	if isKeyedComment(row) {
-		return true
-	}
 	fields := appendFields(nil, row)
-	if l.tabbed && len(fields) > 1 && rest[0] == ' ' && !isTagOrMark(fields[1]) {
-		return true
-	}
-	return len(fields) > l.width+1 && !l.fits(row)
+	isPhrase := l.tabbed && len(fields) > 1 && row[1] == ' ' && !isTagOrMark(fields[1])
+	return isKeyedComment(row) || isPhrase || len(fields) > l.width+1 && !l.fits(row)
 }
+
+var keyedComment = regexp.MustCompile(`^#\s*((sent_id|newdoc|newpar|doc_id)\b|(begin|end)\s+document|(text|id)\s*=)|^# +[a-z_.]+\s*= `)
 
 // isKeyedComment knows the comments of CoNLL-U, such as "# text = ...", in any layout.
 func isKeyedComment(row string) bool {
-	rest, ok := strings.CutPrefix(row, "#")
-	if !ok {
+	if row[0] != '#' || !keyedComment.MatchString(row) {
 		return false
 	}
-	if fields := appendFields(nil, row); len(fields[0]) > 1 && len(fields) > 1 && isWellKnownTag(fields[len(fields)-1]) {
-		return false // a hashtag and its label
-	}
-	key, value := cutKey(rest)
-	switch key {
-	case "sent_id", "newdoc", "newpar", "doc_id":
-		return true
-	case "begin", "end":
-		return strings.HasPrefix(value, "document")
-	case "text", "id":
-		return strings.HasPrefix(value, "=")
-	}
-	return key != "" && rest[0] == ' ' && strings.HasPrefix(value, "= ")
-}
-
-// cutKey returns the name in lower case that starts a comment, and what follows it.
-func cutKey(comment string) (key, rest string) {
-	comment = trimBlanks(comment)
-	rest = strings.TrimLeft(comment, "abcdefghijklmnopqrstuvwxyz_.")
-	return comment[:len(comment)-len(rest)], trimBlanks(rest)
+	fields := appendFields(nil, row)
+	return fields[0] == "#" || !isKnownTag(fields[len(fields)-1]) // or else it is a hashtag and its label
 }
 
 func namesWords(cell string) bool {
@@ -181,52 +157,18 @@ func namesLabels(cell string) bool {
 		" chunk entity class bio iob gold 词性 标签 标注")
 }
 
-// takeHeader sets aside a first row that names a column of words and one of labels.
-func (t *table) takeHeader() {
-	if t.len() < 2 {
-		return
+// isHeader reports whether a first row names a column of words and one of labels, by a
+// name that labels no other word. POS is a tag too, but of no such word.
+func (t *table) isHeader(names, below []string) bool {
+	c := slices.IndexFunc(names, namesLabels)
+	if c < 0 || len(below) == 0 || !slices.ContainsFunc(names, namesWords) {
+		return false
 	}
-	names := t.firstRow()
-	hasLabels := false
-	for _, column := range t.columns {
-		// POS is a tag too, but of no such word.
-		hasLabels = hasLabels || namesLabels(column[0]) && (column[0] == "POS" || !t.recursUnderOtherWords(column))
-	}
-	if !hasLabels || !slices.ContainsFunc(names, namesWords) {
-		return
-	}
-	t.header = names
-	t.dropFirstRow()
-	if t.len() > 1 && underline.MatchString(strings.Join(t.firstRow(), " ")) {
-		t.dropFirstRow()
-	}
+	return names[c] == "POS" || !slices.ContainsFunc(below, func(row string) bool {
+		cells := t.appendCells(nil, row)
+		return len(cells) > c && cells[c] == names[c] && !slices.Equal(cells, names)
+	})
 }
 
 // underline matches the row of dashes that a printed table has below its header.
 var underline = regexp.MustCompile(`^\s*[-=]{2}[-=+\s]*$`)
-
-func (t *table) firstRow() (cells []string) {
-	for _, column := range t.columns {
-		cells = append(cells, column[0])
-	}
-	return cells
-}
-
-func (t *table) dropFirstRow() {
-	for c := range t.columns {
-		t.columns[c] = t.columns[c][1:]
-	}
-	t.starts = t.starts[1:]
-	t.starts[0] = true
-}
-
-// recursUnderOtherWords reports whether a column's first cell is in a row unlike the
-// first. Files that are joined repeat their header.
-func (t *table) recursUnderOtherWords(column []string) bool {
-	for i, cell := range column {
-		if cell == column[0] && slices.ContainsFunc(t.columns, func(other []string) bool { return other[i] != other[0] }) {
-			return true
-		}
-	}
-	return false
-}

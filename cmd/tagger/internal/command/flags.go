@@ -85,9 +85,14 @@ func WordColumnFlag(column *string) cli.Flag {
 	}
 }
 
-// CorpusFlags returns --format, --encoding, --label and --word-column.
+// CorpusFlags returns --format, --encoding, --label, --word-column and --input-offsets.
 func CorpusFlags(o *corpus.Options) []cli.Flag {
-	return []cli.Flag{FormatFlag(&o.Format), EncodingFlag(&o.Encoding), LabelFlag(&o.Label), WordColumnFlag(&o.WordColumn)}
+	const usage = "the corpus's ranges count `UNIT`: chars, utf16, bytes or graphemes; chars-lf and the like count CRLF as one"
+	unit := &cli.StringFlag{
+		Name: "input-offsets", Usage: usage, DefaultText: "what the file shows", Destination: &o.InputOffsets,
+		Action: func(_ *cli.Context, unit string) error { return Usage(corpus.Options{InputOffsets: unit}.Check()) },
+	}
+	return []cli.Flag{FormatFlag(&o.Format), EncodingFlag(&o.Encoding), LabelFlag(&o.Label), WordColumnFlag(&o.WordColumn), unit}
 }
 
 // OutputFlag is -o.
