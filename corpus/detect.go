@@ -157,7 +157,7 @@ func (t *table) isColumns() bool {
 	switch {
 	case slices.ContainsFunc(t.rows, isDocumentStart) || t.header != nil:
 		return true
-	case t.width < 2 || 2*t.len() < t.len()+t.ragged:
+	case t.width < 2 || t.len() < t.ragged:
 		return false
 	}
 	words, last := t.columns[0], t.last()
@@ -165,7 +165,7 @@ func (t *table) isColumns() bool {
 		return t.isEven && (t.tabbed || t.hasSentences()) && t.likelyLabelColumn(t.likelyWordColumn()) >= 0
 	}
 	switch {
-	case 2*count(last, looksLikeTag) >= t.len() || t.len() > 1 && slices.ContainsFunc(t.columns[1:], areKnownTags):
+	case 2*count(last, looksLikeTag) >= t.len() || len(t.rows) > 1 && slices.ContainsFunc(t.columns[1:], areKnownTags):
 		return true
 	case !t.isEven || every(words, hasSlashTag):
 		return false
