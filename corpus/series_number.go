@@ -35,7 +35,7 @@ func (s *Series) ReadNumbers(decimal byte) (err error) {
 	if s.Dialect.DecimalComma && len(s.Header) == 1 {
 		s.Dialect.Separator = ';'
 	}
-	s.Values = slices.Collect(slices.Chunk(values, len(s.observed)))
+	s.Values = slices.AppendSeq(make([][]float64, 0, len(s.Rows)), slices.Chunk(values, len(s.observed)))
 	return nil
 }
 

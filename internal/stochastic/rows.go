@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"sort"
 	"unicode/utf8"
 )
 
@@ -101,6 +102,27 @@ func Draw(random *rand.Rand, weights []float64) (index int) {
 		}
 	}
 	return index
+}
+
+// An Urn holds 0 and then the running sums of some weights, to draw often from a long row.
+type Urn []float64
+
+// NewUrn leaves the weights as they are.
+func NewUrn(weights []float64) Urn {
+	u := make(Urn, len(weights)+1)
+	for i, weight := range weights {
+		u[i+1] = u[i] + weight
+	}
+	return u
+}
+
+// Total returns the sum of the weights.
+func (u Urn) Total() float64 { return u[len(u)-1] }
+
+// Draw is the function Draw, by bisection.
+func (u Urn) Draw(random *rand.Rand) int {
+	left := random.Float64() * u.Total()
+	return sort.Search(len(u), func(i int) bool { return u[i] > left || u[i] == u.Total() }) - 1
 }
 
 // A PositionError reports a step that a model cannot read or cannot produce.

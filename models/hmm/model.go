@@ -12,6 +12,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/seqtag/seqtag/internal/stochastic"
 	"github.com/seqtag/seqtag/models/lattice"
@@ -65,6 +66,7 @@ type Model struct {
 	alphabet
 	chain   *lattice.Chain
 	emitter emitter
+	urns    func() []stochastic.Urn // of Emissions, made for the first sample
 }
 
 // An emitter is a family of distributions over observations.
@@ -175,6 +177,12 @@ func compile(p Parameters, a alphabet) *Model {
 		moves = append(moves, logs(row)...)
 	}
 	m := &Model{p: p, alphabet: a, chain: lattice.NewChain(len(p.States), logs(p.Start), nil, moves)}
+	m.urns = sync.OnceValue(func() (urns []stochastic.Urn) {
+		for _, row := range p.Emissions {
+			urns = append(urns, stochastic.NewUrn(row))
+		}
+		return urns
+	})
 	switch {
 	case p.Covariances != nil:
 		m.emitter = newCorrelated(p, m.chain.Stride())

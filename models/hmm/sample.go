@@ -19,7 +19,7 @@ func (m *Model) Sample(random *rand.Rand, length int) Sequence {
 		if m.p.Gaussian() {
 			s.Values = append(s.Values, m.drawValues(random, state))
 		} else {
-			s.Symbols = append(s.Symbols, m.p.Symbols[stochastic.Draw(random, m.p.Emissions[state])])
+			s.Symbols = append(s.Symbols, m.p.Symbols[m.urns()[state].Draw(random)])
 		}
 		next = m.p.Transitions[state]
 	}

@@ -12,9 +12,11 @@ package markov
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/seqtag/seqtag/internal/stochastic"
 )
@@ -34,6 +36,8 @@ type Chain struct {
 	// The rows of all contexts lie end to end, since there may be millions.
 	followers []int32 // ascending within a row
 	next      []float64
+
+	urns sync.Map // of the long rows that have been drawn from, by context
 }
 
 // A PositionError reports a state that is unknown or impossible.
@@ -81,10 +85,32 @@ func (c *Chain) probability(id, state int32) (p float64) {
 	return p
 }
 
+// possible yields the states that may follow a context. One may
+// come more than once, with a part of its probability each time.
+func (c *Chain) possible(id int32) iter.Seq2[int32, float64] {
+	return func(yield func(int32, float64) bool) {
+		for at, weight := id, 1.0; weight > 0; at = c.at(at).suffix {
+			h := c.at(at)
+			for state := int32(0); h.uniform > 0 && int(state) < len(c.states); state++ {
+				if !yield(state, weight*h.uniform/float64(len(c.states))) {
+					return
+				}
+			}
+			for i := h.from; i < h.to; i++ {
+				if c.next[i] > 0 && !yield(c.followers[i], weight*c.next[i]) {
+					return
+				}
+			}
+			weight *= h.shorter
+		}
+	}
+}
+
+// distribution is probability for every state, with no search.
 func (c *Chain) distribution(id int32) []float64 {
 	row := make([]float64, len(c.states))
-	for state := range row {
-		row[state] = c.probability(id, int32(state))
+	for state, p := range c.possible(id) {
+		row[state] += p
 	}
 	return row
 }
@@ -150,12 +176,25 @@ func (c *Chain) Sample(random *rand.Rand, length int) []string {
 func (c *Chain) draw(random *rand.Rand, id int32) int32 {
 	for ; ; id = c.at(id).suffix {
 		h := c.at(id)
-		followers, next := c.row(id)
-		switch stochastic.Draw(random, []float64{stochastic.Sum(next), h.uniform, h.shorter}) {
+		urn := c.urn(id)
+		switch stochastic.Draw(random, []float64{urn.Total(), h.uniform, h.shorter}) {
 		case 0:
-			return followers[stochastic.Draw(random, next)]
+			return c.followers[int(h.from)+urn.Draw(random)]
 		case 1:
 			return int32(random.IntN(len(c.states)))
 		}
 	}
+}
+
+func (c *Chain) urn(id int32) stochastic.Urn {
+	const short = 32
+	_, next := c.row(id)
+	if len(next) <= short {
+		return stochastic.NewUrn(next)
+	}
+	urn, ok := c.urns.Load(id)
+	if !ok {
+		urn, _ = c.urns.LoadOrStore(id, stochastic.NewUrn(next))
+	}
+	return urn.(stochastic.Urn)
 }

@@ -3,7 +3,6 @@ package markov
 import (
 	"container/heap"
 	"context"
-	"iter"
 	"math"
 	"slices"
 
@@ -59,29 +58,6 @@ func (c *Chain) reachable() (ids []int32, from []moves) {
 		}
 	}
 	return ids, from
-}
-
-// possible yields the states that may follow a context. One may
-// come more than once, with a part of its probability each time.
-func (c *Chain) possible(id int32) iter.Seq2[int32, float64] {
-	return func(yield func(int32, float64) bool) {
-		for at, weight := id, 1.0; weight > 0; at = c.at(at).suffix {
-			followers, next := c.row(at)
-			for i, state := range followers {
-				if next[i] > 0 && !yield(state, weight*next[i]) {
-					return
-				}
-			}
-			if uniform := c.at(at).uniform; uniform > 0 {
-				for state := range int32(len(c.states)) {
-					if !yield(state, weight*uniform/float64(len(c.states))) {
-						return
-					}
-				}
-			}
-			weight *= c.at(at).shorter
-		}
-	}
 }
 
 // An elimination takes nodes out of a chain in order, and sends what went through each

@@ -157,9 +157,8 @@ func markovPredictCommand(con *command.Console) *cli.Command {
 				if err := table.begin(out, o.table, "sequence", "next", "probability"); err != nil {
 					return err
 				}
-				states := job.chain.States()
-				for _, state := range likeliestFirst(next)[:min(cmp.Or(top, len(next)), len(next))] {
-					table.Write([]string{o.names[i], states[state]}, next[state])
+				for _, state := range likeliest(next, cmp.Or(top, len(next))) {
+					table.Write([]string{o.names[i], job.symbols[state]}, next[state])
 				}
 				return table.Flush()
 			})
@@ -167,13 +166,20 @@ func markovPredictCommand(con *command.Console) *cli.Command {
 	}
 }
 
-func likeliestFirst(probabilities []float64) []int {
-	order := make([]int, len(probabilities))
-	for i := range order {
-		order[i] = i
+// likeliest returns the n likeliest states in order. It never sorts more than twice as many.
+func likeliest(probabilities []float64, n int) (states []int) {
+	least := -1.0
+	for state, p := range probabilities {
+		if p > least {
+			states = append(states, state)
+		}
+		if len(states) == 2*n || state == len(probabilities)-1 {
+			slices.SortStableFunc(states, func(a, b int) int { return cmp.Compare(probabilities[b], probabilities[a]) })
+			states = states[:min(n, len(states))]
+			least = probabilities[states[len(states)-1]]
+		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(probabilities[b], probabilities[a]) })
-	return order
+	return states
 }
 
 func markovStationaryCommand(con *command.Console) *cli.Command {
@@ -200,7 +206,7 @@ func markovStationaryCommand(con *command.Console) *cli.Command {
 				}
 				table, states := corpus.NewSeriesWriter(out.Writer, corpus.Dialect{}), chain.States()
 				table.Write([]string{"state", "probability"})
-				for _, state := range likeliestFirst(shares) {
+				for _, state := range likeliest(shares, len(shares)) {
 					table.Write([]string{states[state]}, shares[state])
 				}
 				return table.Flush()
