@@ -22,7 +22,8 @@ type SeriesWriter struct {
 	cells        []string
 }
 
-// NewSeriesWriter returns a writer to w. Call Flush after the last row.
+// NewSeriesWriter returns a writer to w. Call Flush after the last row, or that of w if it is a
+// bufio.Writer of the default size or more, which is written to directly.
 func NewSeriesWriter(w io.Writer, d Dialect) *SeriesWriter {
 	writer := &SeriesWriter{csv: csv.NewWriter(w), decimalComma: d.DecimalComma}
 	writer.csv.Comma = cmp.Or(d.Separator, ',')

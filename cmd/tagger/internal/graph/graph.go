@@ -28,13 +28,42 @@ func Command(con *command.Console) *cli.Command {
 	}
 }
 
-// A job is what the commands that ask something of a model share.
-type job struct{ modelPath, outputPath string }
+// A question is a model with the evidence given for it, and the place for the answer.
+type question struct {
+	*cli.Context
+	model    *graph.Model
+	evidence graph.Assignment
+	out      *command.Output
+}
 
-func (j *job) flags(more ...cli.Flag) []cli.Flag {
-	model := modelFlag(&j.modelPath, "read the network or field from the BIF or UAI `FILE`")
+// query completes a command that asks something of a model. One without ArgsUsage takes no argument.
+func query(con *command.Console, cmd *cli.Command, answer func(question) error) *cli.Command {
+	var modelPath, outputPath string
+	model := modelFlag(&modelPath, "read the network or field from the BIF or UAI `FILE`")
 	model.Required = true
-	return append([]cli.Flag{model, command.OutputFlag(&j.outputPath)}, more...)
+	cmd.Flags = append([]cli.Flag{model, command.OutputFlag(&outputPath)}, cmd.Flags...)
+	cmd.Action = func(c *cli.Context) (err error) {
+		if cmd.ArgsUsage == "" && c.Args().Present() {
+			return command.Usagef("%s takes no argument such as %q; give the model with -m, and observations with --evidence",
+				cmd.Name, c.Args().First())
+		}
+		q := question{Context: c}
+		if q.model, err = readModel(c, con, modelPath); err != nil {
+			return err
+		}
+		if q.evidence, err = parseEvidence(c.StringSlice("evidence"), namesOf(q.model.Variables())); err != nil {
+			return err
+		}
+		err = con.WriteOutput(outputPath, []string{modelPath}, func(out *command.Output) error {
+			q.out = out
+			return answer(q)
+		})
+		if errors.Is(err, graph.ErrImpossible) && len(q.evidence) == 0 {
+			return fmt.Errorf("%s: the potentials give every joint state a weight of 0", modelPath)
+		}
+		return err
+	}
+	return cmd
 }
 
 func modelFlag(path *string, usage string) *cli.StringFlag {
@@ -43,24 +72,6 @@ func modelFlag(path *string, usage string) *cli.StringFlag {
 
 func evidenceFlag() cli.Flag {
 	return &cli.StringSliceFlag{Name: "evidence", Aliases: []string{"e"}, Usage: "observe `VAR=STATE`; repeat it for more variables"}
-}
-
-func (j *job) run(c *cli.Context, con *command.Console, answer func(*command.Output, *graph.Model, graph.Assignment) error) error {
-	model, err := readModel(c, con, j.modelPath)
-	if err != nil {
-		return err
-	}
-	evidence, err := parseEvidence(c.StringSlice("evidence"), namesOf(model.Variables()))
-	if err != nil {
-		return err
-	}
-	err = con.WriteOutput(j.outputPath, []string{j.modelPath}, func(out *command.Output) error {
-		return answer(out, model, evidence)
-	})
-	if errors.Is(err, graph.ErrImpossible) && len(evidence) == 0 {
-		return fmt.Errorf("%s: the potentials give every joint state a weight of 0", j.modelPath)
-	}
-	return err
 }
 
 func readModel(c *cli.Context, con *command.Console, path string) (model *graph.Model, err error) {
@@ -98,12 +109,4 @@ func parseEvidence(pairs, variables []string) (graph.Assignment, error) {
 		evidence[name] = state
 	}
 	return evidence, nil
-}
-
-func noArguments(c *cli.Context) error {
-	if c.Args().Present() {
-		return command.Usagef("%s takes no argument such as %q; give the model with -m, and observations with --evidence",
-			c.Command.Name, c.Args().First())
-	}
-	return nil
 }

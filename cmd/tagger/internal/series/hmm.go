@@ -2,6 +2,8 @@
 package series
 
 import (
+	"context"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/seqtag/seqtag/cmd/tagger/internal/command"
@@ -26,35 +28,27 @@ func HMMCommand(con *command.Console) *cli.Command {
 	}
 }
 
-// hmmJob is what the commands that apply a model to observations share.
+// An hmmJob applies an HMM to observations.
 type hmmJob struct {
-	input
-	modelPath, outputPath string
-
+	job
 	model *hmm.Model
 	hmm.Parameters
 }
 
 func (j *hmmJob) flags(more ...cli.Flag) []cli.Flag {
-	flags := append([]cli.Flag{modelFlag(&j.modelPath), command.OutputFlag(&j.outputPath)}, more...)
-	return append(flags, j.hmmFlags()...)
+	return append(j.job.flags(more...), j.hmmFlags()...)
 }
 
-// run loads the model, and calls answer for each batch of observations.
-func (j *hmmJob) run(c *cli.Context, con *command.Console, answer func(*command.Output, *observations) error) (err error) {
-	if j.model, err = readHMM(c.Context, con, j.modelPath); err != nil {
-		return err
+// action loads the model, and calls reply for each batch of observations.
+func (j *hmmJob) action(con *command.Console, reply func(context.Context, *observations) error) cli.ActionFunc {
+	return func(c *cli.Context) (err error) {
+		if j.model, err = readHMM(c.Context, con, j.modelPath); err != nil {
+			return err
+		}
+		j.Parameters = j.model.Parameters()
+		if err := j.suit(j.Parameters, j.modelPath); err != nil {
+			return err
+		}
+		return j.answer(c, con, func(o *observations) error { return reply(c.Context, o) })
 	}
-	j.Parameters = j.model.Parameters()
-	if err := j.suit(j.Parameters, j.modelPath); err != nil {
-		return err
-	}
-	return con.WriteOutput(j.outputPath, append(c.Args().Slice(), j.modelPath), func(out *command.Output) error {
-		return j.each(c.Context, con, c.Args().Slice(), func(batch *observations) error {
-			if err := answer(out, batch); err != nil {
-				return err
-			}
-			return out.Flush()
-		})
-	})
 }

@@ -19,7 +19,6 @@ type hmmDecoder struct {
 	pointwise bool
 	to        corpus.Format
 	picture   hmmPicture
-	table     csvOutput
 }
 
 func hmmDecodeCommand(con *command.Console) *cli.Command {
@@ -48,14 +47,12 @@ func hmmDecodeCommand(con *command.Console) *cli.Command {
 				return command.Usagef("--pointwise has one answer; leave out --nbest")
 			}
 			others := append(c.Args().Slice(), d.modelPath, d.outputPath)
-			return con.WithPlot(d.picture.path, others, d.picture.draw, func() error {
-				return d.run(c, con, func(out *command.Output, o *observations) error { return d.answer(c.Context, out, o) })
-			})
+			return con.WithPlot(d.picture.path, others, d.picture.draw, func() error { return d.action(con, d.reply)(c) })
 		},
 	}
 }
 
-func (d *hmmDecoder) answer(ctx context.Context, out *command.Output, o *observations) error {
+func (d *hmmDecoder) reply(ctx context.Context, o *observations) error {
 	var states []string // by row of the table
 	if o.table != nil {
 		states = make([]string, len(o.table.Rows))
@@ -75,9 +72,9 @@ func (d *hmmDecoder) answer(ctx context.Context, out *command.Output, o *observa
 			}
 			switch {
 			case o.table == nil:
-				err = d.writeLine(out, s, rank, path)
+				err = d.writeLine(s, rank, path)
 			case d.nbest > 0:
-				err = d.writeRanked(out, o, i, rank, path)
+				err = d.writeRanked(o, i, rank, path)
 			default:
 				for t, state := range path.States {
 					states[o.rows[i][t]] = state
@@ -92,7 +89,7 @@ func (d *hmmDecoder) answer(ctx context.Context, out *command.Output, o *observa
 	if err != nil || o.table == nil || d.nbest > 0 {
 		return err
 	}
-	return d.writeStates(out, o, states)
+	return d.writeStates(o, states)
 }
 
 func (d *hmmDecoder) decode(s hmm.Sequence) (iter.Seq[hmm.Path], error) {
@@ -106,25 +103,25 @@ func (d *hmmDecoder) decode(s hmm.Sequence) (iter.Seq[hmm.Path], error) {
 	return slices.Values([]hmm.Path{{States: posterior.MostProbable()}}), nil
 }
 
-func (d *hmmDecoder) writeLine(out *command.Output, s hmm.Sequence, rank int, path hmm.Path) error {
+func (d *hmmDecoder) writeLine(s hmm.Sequence, rank int, path hmm.Path) error {
 	if d.nbest > 0 && s.Len() > 0 {
-		fmt.Fprintf(out, "%d\t%s\t", rank, formatLogProbability(path.LogProbability))
+		fmt.Fprintf(d.out, "%d\t%s\t", rank, formatLogProbability(path.LogProbability))
 	}
 	words := path.States
 	if d.to == corpus.Slash {
 		words = s.Symbols
 	}
-	return writeTokens(out, d.to, words, path.States)
+	return d.writeTokens(d.to, words, path.States)
 }
 
 // writeStates copies the table with its states. If the known states are in a
 // column of that very name, the others fill its gaps.
-func (d *hmmDecoder) writeStates(out *command.Output, o *observations, states []string) error {
+func (d *hmmDecoder) writeStates(o *observations, states []string) error {
 	header, column := withColumns(o.table.Header, "", "state"), len(o.table.Header)
 	if c, err := o.table.Find(d.stateColumn); err == nil && o.table.Header[c] == "state" {
 		header, column = o.table.Header, c
 	}
-	if err := d.table.begin(out, o.table, header...); err != nil {
+	if err := d.begin(o.table, header...); err != nil {
 		return err
 	}
 	cells := make([]string, len(header))
@@ -133,18 +130,18 @@ func (d *hmmDecoder) writeStates(out *command.Output, o *observations, states []
 		cells[column] = states[r]
 		d.table.Write(cells)
 	}
-	return d.table.Flush()
+	return nil
 }
 
 // writeRanked repeats the rows of sequence i for one of its paths.
-func (d *hmmDecoder) writeRanked(out *command.Output, o *observations, i, rank int, path hmm.Path) error {
+func (d *hmmDecoder) writeRanked(o *observations, i, rank int, path hmm.Path) error {
 	if i == 0 && rank == 1 {
-		if err := d.table.begin(out, o.table, withColumns(o.table.Header, "", "state", "rank", "log_probability")...); err != nil {
+		if err := d.begin(o.table, withColumns(o.table.Header, "", "state", "rank", "log_probability")...); err != nil {
 			return err
 		}
 	}
 	for t, state := range path.States {
 		d.table.Write(append(slices.Clip(o.table.Rows[o.rows[i][t]]), state), float64(rank), path.LogProbability)
 	}
-	return d.table.Flush()
+	return d.table.Flush() // a closed pipe must stop the search
 }

@@ -3,7 +3,6 @@ package series
 import (
 	"cmp"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -87,82 +86,61 @@ func collectOften() {
 	}
 }
 
-// markovJob is what the commands that apply a chain to sequences share.
-type markovJob struct {
-	input
-	modelPath, outputPath string
-
-	chain *markov.Chain
-}
-
-func (j *markovJob) flags() []cli.Flag {
-	return append([]cli.Flag{modelFlag(&j.modelPath), command.OutputFlag(&j.outputPath)}, j.chainFlags()...)
-}
-
-// run loads the chain, and calls answer for sequence i of each batch.
-func (j *markovJob) run(c *cli.Context, con *command.Console, answer func(*command.Output, *observations, int) error) (err error) {
-	if j.chain, err = readChain(c.Context, con, j.modelPath, markov.Parse); err != nil {
-		return err
-	}
-	j.modelFormat, j.linesOnly, j.symbols = corpus.Words, true, j.chain.States()
-	return con.WriteOutput(j.outputPath, append(c.Args().Slice(), j.modelPath), func(out *command.Output) error {
-		return j.each(c.Context, con, c.Args().Slice(), func(o *observations) error {
-			if err := o.eachSequence(c.Context, func(i int, _ hmm.Sequence) error { return answer(out, o, i) }); err != nil {
-				return err
-			}
-			return out.Flush()
+// chainAction loads the chain, and calls reply for sequence i of each batch.
+func (j *job) chainAction(con *command.Console, reply func(*markov.Chain, *observations, int) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		chain, err := readChain(c.Context, con, j.modelPath, markov.Parse)
+		if err != nil {
+			return err
+		}
+		j.modelFormat, j.linesOnly, j.symbols = corpus.Words, true, chain.States()
+		return j.answer(c, con, func(o *observations) error {
+			return o.eachSequence(c.Context, func(i int, _ hmm.Sequence) error { return reply(chain, o, i) })
 		})
-	})
+	}
 }
 
 func markovScoreCommand(con *command.Console) *cli.Command {
-	var job markovJob
+	var j job
 	return &cli.Command{
 		Name:        "score",
 		Usage:       "print the natural-log probability of each sequence",
 		ArgsUsage:   "[FILE...]",
 		Description: command.Describe("A blank line stays blank.", "echo sun sun rain | tagger markov score -m chain.json"),
-		Flags:       job.flags(),
-		Action: func(c *cli.Context) error {
-			return job.run(c, con, func(out *command.Output, o *observations, i int) error {
-				score, err := job.chain.LogLikelihood(o.sequences[i].Symbols)
-				if err != nil {
-					return err
-				}
-				return writeScore(out, score, o.sequences[i].Len())
-			})
-		},
+		Flags:       j.flags(j.chainFlags()...),
+		Action: j.chainAction(con, func(chain *markov.Chain, o *observations, i int) error {
+			score, err := chain.LogLikelihood(o.sequences[i].Symbols)
+			if err == nil {
+				j.writeScore(score, o.sequences[i].Len())
+			}
+			return err
+		}),
 	}
 }
 
 func markovPredictCommand(con *command.Console) *cli.Command {
-	var (
-		job   markovJob
-		top   = 10
-		table csvOutput
-	)
+	var j job
+	top := 10
 	return &cli.Command{
 		Name:      "predict",
 		Usage:     "print the likeliest states to follow each sequence, as CSV",
 		ArgsUsage: "[FILE...]",
 		Description: command.Describe("A line is the start of a sequence, so a blank one asks for the first state.",
 			"echo sun sun | tagger markov predict -m chain.json --top 3"),
-		Flags: append(job.flags(), boundedFlag("top", "print `N` states for each sequence, or 0 for all", &top, 0, 1<<24)),
-		Action: func(c *cli.Context) error {
-			return job.run(c, con, func(out *command.Output, o *observations, i int) error {
-				next, err := job.chain.Predict(o.sequences[i].Symbols)
-				if err != nil {
-					return err
-				}
-				if err := table.begin(out, o.table, "sequence", "next", "probability"); err != nil {
-					return err
-				}
-				for _, state := range likeliest(next, cmp.Or(top, len(next))) {
-					table.Write([]string{o.names[i], job.symbols[state]}, next[state])
-				}
-				return table.Flush()
-			})
-		},
+		Flags: append(j.flags(j.chainFlags()...), boundedFlag("top", "print `N` states for each sequence, or 0 for all", &top, 0, 1<<24)),
+		Action: j.chainAction(con, func(chain *markov.Chain, o *observations, i int) error {
+			next, err := chain.Predict(o.sequences[i].Symbols)
+			if err != nil {
+				return err
+			}
+			if err := j.begin(o.table, "sequence", "next", "probability"); err != nil {
+				return err
+			}
+			for _, state := range likeliest(next, cmp.Or(top, len(next))) {
+				j.table.Write([]string{o.names[i], j.symbols[state]}, next[state])
+			}
+			return nil
+		}),
 	}
 }
 
@@ -183,53 +161,30 @@ func likeliest(probabilities []float64, n int) (states []int) {
 }
 
 func markovStationaryCommand(con *command.Console) *cli.Command {
-	var modelPath, outputPath string
+	var j job
 	return &cli.Command{
 		Name:  "stationary",
 		Usage: "print each state's share of the time in the long run, as CSV",
 		Description: command.Describe(
 			"The model is a chain or an HMM. If the long run depends on the first state, its\nown start is used.",
 			"tagger markov stationary -m chain.json", "tagger markov stationary -m river.json"),
-		Flags: []cli.Flag{modelFlag(&modelPath), command.OutputFlag(&outputPath)},
+		Flags: j.flags(),
 		Action: func(c *cli.Context) error {
-			if c.Args().Present() {
-				return command.Usagef("stationary reads no file; give the chain with -m")
-			}
-			chain, err := readChain(c.Context, con, modelPath, parseAnyChain)
-			if err != nil {
-				return err
-			}
-			return con.WriteOutput(outputPath, []string{modelPath}, func(out *command.Output) error {
+			return j.write(c, con, func() error {
+				chain, err := readChain(c.Context, con, j.modelPath, parseAnyChain)
+				if err != nil {
+					return err
+				}
 				shares, err := chain.Stationary(c.Context)
 				if err != nil {
-					return fmt.Errorf("%s: %w", modelPath, err)
+					return fmt.Errorf("%s: %w", j.modelPath, err)
 				}
-				table, states := corpus.NewSeriesWriter(out.Writer, corpus.Dialect{}), chain.States()
-				table.Write([]string{"state", "probability"})
+				states := chain.States()
+				j.begin(nil, "state", "probability")
 				for _, state := range likeliest(shares, len(shares)) {
-					table.Write([]string{states[state]}, shares[state])
+					j.table.Write([]string{states[state]}, shares[state])
 				}
-				return table.Flush()
-			})
-		},
-	}
-}
-
-func markovSampleCommand(con *command.Console) *cli.Command {
-	var sample sampling
-	return &cli.Command{
-		Name:  "sample",
-		Usage: "draw sequences from a chain",
-		Description: command.Describe("Each sequence is a line.",
-			"tagger markov sample -m chain.json --length 10 --count 3 --seed 7"),
-		Flags: sample.flags(),
-		Action: func(c *cli.Context) error {
-			chain, err := readChain(c.Context, con, sample.modelPath, markov.Parse)
-			if err != nil {
-				return err
-			}
-			return sample.run(c, con, func(out *command.Output, random *rand.Rand, _ int) error {
-				return writeTokens(out, corpus.Words, chain.Sample(random, sample.length), nil)
+				return nil
 			})
 		},
 	}

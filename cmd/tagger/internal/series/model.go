@@ -8,20 +8,11 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/urfave/cli/v2"
-
 	"github.com/seqtag/seqtag/cmd/tagger/internal/command"
 	"github.com/seqtag/seqtag/internal/textio"
 	"github.com/seqtag/seqtag/models/hmm"
 	"github.com/seqtag/seqtag/models/markov"
 )
-
-func modelFlag(path *string) cli.Flag {
-	return &cli.StringFlag{
-		Name: "model", Aliases: []string{"m"}, Usage: "read the model from the JSON `FILE`",
-		Required: true, TakesFile: true, Destination: path,
-	}
-}
 
 func readHMM(ctx context.Context, con *command.Console, path string) (model *hmm.Model, err error) {
 	err = con.ReadInput(ctx, path, func(r io.Reader, name string) (err error) {
