@@ -107,11 +107,11 @@ func Draw(random *rand.Rand, weights []float64) (index int) {
 // An Urn holds 0 and then the running sums of some weights, to draw often from a long row.
 type Urn []float64
 
-// NewUrn leaves the weights as they are.
-func NewUrn(weights []float64) Urn {
-	u := make(Urn, len(weights)+1)
+// Fill returns an urn of the weights, in the memory of u, which may be nil.
+func (u Urn) Fill(weights []float64) Urn {
+	u = append(u[:0], 0)
 	for i, weight := range weights {
-		u[i+1] = u[i] + weight
+		u = append(u, u[i]+weight)
 	}
 	return u
 }

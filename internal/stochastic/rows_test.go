@@ -12,7 +12,7 @@ func TestAnUrnDrawsAsDrawDoes(t *testing.T) {
 		for range 1 + random.IntN(len(weights)) {
 			weights[random.IntN(len(weights))] = random.ExpFloat64()
 		}
-		got, want := NewUrn(weights).Draw(rand.New(rand.NewPCG(seed, 1))), Draw(rand.New(rand.NewPCG(seed, 1)), weights)
+		got, want := Urn{}.Fill(weights).Draw(rand.New(rand.NewPCG(seed, 1))), Draw(rand.New(rand.NewPCG(seed, 1)), weights)
 		if got != want {
 			t.Fatalf("from %v, drew %d, not %d", weights, got, want)
 		}

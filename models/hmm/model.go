@@ -179,7 +179,7 @@ func compile(p Parameters, a alphabet) *Model {
 	m := &Model{p: p, alphabet: a, chain: lattice.NewChain(len(p.States), logs(p.Start), nil, moves)}
 	m.urns = sync.OnceValue(func() (urns []stochastic.Urn) {
 		for _, row := range p.Emissions {
-			urns = append(urns, stochastic.NewUrn(row))
+			urns = append(urns, stochastic.Urn{}.Fill(row))
 		}
 		return urns
 	})

@@ -164,19 +164,19 @@ func (c *Chain) Predict(prefix []string) ([]float64, error) {
 
 // Sample draws a sequence of the given length.
 func (c *Chain) Sample(random *rand.Rand, length int) []string {
-	var sequence []string
+	sequence, spare := make([]string, 0, max(length, 0)), make(stochastic.Urn, 32)
 	for id := c.first(); len(sequence) < length; {
-		state := c.draw(random, id)
+		state := c.draw(random, id, spare)
 		sequence = append(sequence, c.states[state])
 		id = c.advance(id, state)
 	}
 	return sequence
 }
 
-func (c *Chain) draw(random *rand.Rand, id int32) int32 {
+func (c *Chain) draw(random *rand.Rand, id int32, spare stochastic.Urn) int32 {
 	for ; ; id = c.at(id).suffix {
 		h := c.at(id)
-		urn := c.urn(id)
+		urn := c.urn(id, spare)
 		switch stochastic.Draw(random, []float64{urn.Total(), h.uniform, h.shorter}) {
 		case 0:
 			return c.followers[int(h.from)+urn.Draw(random)]
@@ -186,15 +186,15 @@ func (c *Chain) draw(random *rand.Rand, id int32) int32 {
 	}
 }
 
-func (c *Chain) urn(id int32) stochastic.Urn {
-	const short = 32
+// urn keeps the urn of a long row, and makes that of a short one in spare.
+func (c *Chain) urn(id int32, spare stochastic.Urn) stochastic.Urn {
 	_, next := c.row(id)
-	if len(next) <= short {
-		return stochastic.NewUrn(next)
+	if len(next) < cap(spare) {
+		return spare.Fill(next)
 	}
 	urn, ok := c.urns.Load(id)
 	if !ok {
-		urn, _ = c.urns.LoadOrStore(id, stochastic.NewUrn(next))
+		urn, _ = c.urns.LoadOrStore(id, stochastic.Urn{}.Fill(next))
 	}
 	return urn.(stochastic.Urn)
 }
