@@ -27,8 +27,8 @@ func (s *Series) readHeader(text string, wanted []string) error {
 	for _, separator := range ";,\t| " {
 		top := append(readTop(text, separator), topLine{})
 		for i, l := range top[:len(top)-1] {
-			claim := len(l.cells)
-			if len(top[i+1].cells) <= len(l.cells) && len(l.cells) <= top[i+1].width {
+			claim, below := len(l.cells), top[i+1]
+			if len(below.cells) <= len(l.cells) && len(l.cells) <= below.width && !(below.names(wanted) && below.isWords()) {
 				claim += headsRow
 			}
 			if l.names(wanted) {
@@ -38,7 +38,7 @@ func (s *Series) readHeader(text string, wanted []string) error {
 			}
 			// Any title splits at spaces, so they are a last resort.
 			if claim > best && (separator != ' ' || claim > namesColumns+headsRow && best < namesColumns+headsRow) {
-				best, h, first, above = claim, l, top[i+1], top[:i]
+				best, h, first, above = claim, l, below, top[:i]
 			}
 		}
 	}

@@ -24,6 +24,7 @@ func TestSeriesAsPeopleSaveThem(t *testing.T) {
 		"French thousands":    "year;flow\n1;1\u202f200,5\n2;\n3;-3\n",
 		"title":               "Flow\nRiver \"A\", by year, in m³,,\n\nYear,FLOW\n1,1200.5\n2,\n3,-3\n",
 		"title with the name": "River, flow, 1961 to 1963, made up\nyear,flow\n1,1200.5\n2,\n3,-3\n",
+		"title like a header": "River, flow\nyear,flow\n1,1200.5\n2,\n3,-3\n",
 		"blanks":              "\n year , flow ,\n\n1, 1200.5 ,\n,,\n2, ,\n  \n3,\"-3\" \n\n",
 		"spaces":              "The flow by year and so on\nyear   flow\n1   1200.5\n2   NaN \n3   -3\n",
 		"wrapped name":        "\"water\nyear\",flow\n1,1200.5\n2,\n3,-3\n",

@@ -2,6 +2,7 @@
 package atomicfile
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -42,7 +43,7 @@ type File struct {
 func Create(path string) (*File, error) {
 	f := &File{path: path}
 	if err := f.prepare(); err != nil {
-		return nil, f.fail(err)
+		return nil, f.check(err)
 	}
 	return f, nil
 }
@@ -128,57 +129,34 @@ func (f *File) open() (err error) {
 
 // Write implements io.Writer. After a failure, Commit fails too.
 func (f *File) Write(p []byte) (int, error) {
-	if f.err != nil {
+	if f.err != nil || f.check(f.open()) != nil {
 		return 0, f.err
 	}
-	if err := f.open(); err != nil {
-		return 0, f.fail(err)
-	}
 	n, err := f.file.Write(p)
-	if err != nil {
-		return n, f.fail(err)
-	}
-	return n, nil
+	return n, f.check(err)
 }
 
 // Commit puts what was written in the path's place. If it fails, the old file is whole.
 func (f *File) Commit() error {
 	defer f.Discard()
-	if f.err != nil {
+	if f.err != nil || f.check(f.open()) != nil {
 		return f.err
 	}
-	if err := f.replace(); err != nil {
-		return f.fail(err)
-	}
-	f.file = nil
-	return nil
-}
-
-func (f *File) replace() error {
 	if f.target == "" {
-		return f.file.Close()
+		return f.check(f.file.Close())
 	}
-	if err := f.open(); err != nil {
-		return err
-	}
-	if err := f.file.Sync(); err != nil {
-		return err
-	}
-	if err := f.file.Close(); err != nil {
-		return err
+	if err := cmp.Or(f.file.Sync(), f.file.Close()); err != nil {
+		return f.check(err)
 	}
 	drafts.Lock()
 	defer drafts.Unlock()
-	delete(drafts.names, f.file.Name())
-	return os.Rename(f.file.Name(), f.target)
+	return f.check(os.Rename(f.file.Name(), f.target))
 }
 
 // Discard drops what was written. It does nothing after Commit, so it can be deferred.
 func (f *File) Discard() {
 	f.removeDraft()
-	if f.err == nil {
-		f.err = fs.ErrClosed
-	}
+	f.err = cmp.Or(f.err, fs.ErrClosed)
 }
 
 func (f *File) removeDraft() {
@@ -195,11 +173,10 @@ func (f *File) removeDraft() {
 	f.file = nil
 }
 
-// fail records err under the caller's path instead of the draft's.
-func (f *File) fail(err error) error {
-	if cause := errors.Unwrap(err); cause != nil {
-		err = cause
+// check records any err, under the caller's path instead of the draft's.
+func (f *File) check(err error) error {
+	if err != nil {
+		f.err = fmt.Errorf("cannot write %s: %w", f.path, cmp.Or(errors.Unwrap(err), err))
 	}
-	f.err = fmt.Errorf("cannot write %s: %w", f.path, err)
 	return f.err
 }

@@ -13,13 +13,7 @@ const (
 )
 
 func (s Stop) String() string {
-	switch s {
-	case Converged:
-		return "converged"
-	case Counted:
-		return "counted"
-	}
-	return "iteration limit"
+	return map[Stop]string{IterationLimit: "iteration limit", Converged: "converged", Counted: "counted"}[s]
 }
 
 // A Report describes the start that gave the fitted model.

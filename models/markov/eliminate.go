@@ -1,7 +1,7 @@
 package markov
 
 import (
-	"container/heap"
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -71,7 +71,7 @@ type elimination struct {
 	through []moves   // how much of each node's way went through each earlier one
 
 	weights     []float64 // of the row at work, by node
-	earlier     nodeHeap
+	earlier     []int32 // descending
 	staying     []int32
 	moves, work int
 }
@@ -101,7 +101,8 @@ func (e *elimination) eliminate(node int32, row moves) {
 	var through, onward moves
 	e.spread(node, row, 1)
 	for len(e.earlier) > 0 {
-		k := heap.Pop(&e.earlier).(int32)
+		k := e.earlier[len(e.earlier)-1]
+		e.earlier = e.earlier[:len(e.earlier)-1]
 		weight := e.take(k)
 		through.add(k, weight)
 		e.spread(node, e.onward[k], weight)
@@ -127,7 +128,9 @@ func (e *elimination) spread(node int32, m moves, share float64) {
 		switch {
 		case e.weights[k] > 0 || p == 0:
 		case k < node && e.leaving[k] > 0:
-			heap.Push(&e.earlier, k)
+			at, _ := slices.BinarySearchFunc(e.earlier, k, func(a, b int32) int { return cmp.Compare(b, a) })
+			e.earlier = slices.Insert(e.earlier, at, k)
+			e.work += (len(e.earlier) - at) / 16 // moving is that much cheaper than adding
 		default:
 			e.staying = append(e.staying, k)
 		}
@@ -174,18 +177,4 @@ func (e *elimination) shares() []float64 {
 		}
 	}
 	return shares
-}
-
-// A nodeHeap gives the lowest node first.
-type nodeHeap []int32
-
-func (h nodeHeap) Len() int           { return len(h) }
-func (h nodeHeap) Less(i, j int) bool { return h[i] < h[j] }
-func (h nodeHeap) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
-func (h *nodeHeap) Push(node any)     { *h = append(*h, node.(int32)) }
-
-func (h *nodeHeap) Pop() any {
-	node := (*h)[len(*h)-1]
-	*h = (*h)[:len(*h)-1]
-	return node
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/seqtag/seqtag/cmd/tagger/internal/command"
 	"github.com/seqtag/seqtag/cmd/tagger/internal/plot"
+	"github.com/seqtag/seqtag/internal/stochastic"
 	"github.com/seqtag/seqtag/models/hmm"
 )
 
@@ -80,14 +81,8 @@ func (p *hmmPicture) add(model *hmm.Model, o *observations, i int, path []string
 }
 
 func (p *hmmPicture) begin(model hmm.Parameters, o *observations) {
-	number := func(names []string) map[string]int {
-		index := map[string]int{}
-		for i, name := range names {
-			index[name] = i
-		}
-		return index
-	}
-	p.states, p.symbols = number(model.States), number(model.Symbols)
+	p.states, _ = stochastic.Index("states", model.States, len(model.States))
+	p.symbols, _ = stochastic.Index("symbols", model.Symbols, len(model.Symbols)) // nil for numbers
 	p.decoding = plot.Decoding{States: model.States, TimeName: p.timeColumn}
 	if o.table == nil {
 		p.decoding.Tracks = []plot.Track{{Name: "symbol", Symbols: model.Symbols}}
