@@ -8,8 +8,7 @@ import (
 	"github.com/seqtag/seqtag/internal/layer"
 )
 
-// A Lexicon returns how common a word is, in any unit, or 0 if the model does not
-// know it. One that cannot tell how common returns 1. It may be nil.
+// A Lexicon is positive for a word that the model knows, as its probability is. It may be nil.
 type Lexicon func(word string) float64
 
 // Fixed is the Lexicon for words that come already split: no entry breaks one.
@@ -28,23 +27,32 @@ func LexiconOf(tokenizer any) Lexicon {
 // words from the one in which it starts.
 func (m *Matcher) holds(s layer.Span, words []layer.Span) bool {
 	first, last := around(s, words)
-	if first.Start >= s.Start && last.End <= s.End {
+	breaksFirst, breaksLast := first.Start < s.Start, last.End > s.End
+	if !breaksFirst && !breaksLast {
 		return true
 	}
-	entry := s.In(m.text)
-	size := utf8.RuneCountInString(entry)
-	isInside := first == last
+	size := utf8.RuneCountInString(s.In(m.text))
+	isInside, isLong := first == last, size > 2
 	switch {
 	case size == 1:
 		return false
 	case m.known == nil:
-		return isInside || size > 2
-	case m.known(entry) > 0: // the model has weighed it, and chosen otherwise
-		return false
-	case size > 2 && !isInside: // too long to be an accident
-		return true
+		return isInside || isLong
+	case breaksFirst && m.knows(first), breaksLast && m.knows(last):
+		// A long word that the model could not weigh is seldom an accident.
+		return isLong && !isInside && !m.knows(s)
+	case isInside && !isLong, breaksFirst && endsInNumeral(m.text[:s.Start]):
+		// Names and numbers are unknown too, and full of common words: 张立 in 张立平, 万元 in 35万元.
+		return !m.knows(s)
 	}
-	return (first.Start >= s.Start || m.known(first.In(m.text)) == 0) && (last.End <= s.End || m.known(last.In(m.text)) == 0)
+	return true
+}
+
+func (m *Matcher) knows(s layer.Span) bool { return m.known(s.In(m.text)) > 0 }
+
+func endsInNumeral(text string) bool {
+	r, _ := utf8.DecodeLastRuneInString(text)
+	return unicode.IsDigit(r) || strings.ContainsRune("〇零一二两三四五六七八九十百千万亿", r)
 }
 
 // around returns the first and last of the words that s overlaps, or s if there is none.
