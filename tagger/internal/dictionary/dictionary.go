@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/seqtag/seqtag/internal/fold"
+	"github.com/seqtag/seqtag/internal/keys"
 	"github.com/seqtag/seqtag/internal/wordlist"
 )
 
@@ -21,18 +22,26 @@ const maxWordLen = 512
 
 // A Dictionary is immutable, and so safe to share. A nil Dictionary is empty.
 type Dictionary struct {
-	words   map[string][]string // each with its labels, later ones first
-	removed map[string]bool
-	filter  filter
+	entries   []entry
+	places    keys.Table // from a word's key to its entry
+	mayRemove bool
+	// One filter has the words, their prefixes and the removed words. The other is
+	// smaller, for it is asked at every character.
+	filter, openings filter
 	// atomEnd returns the end of the stretch at text[i] that no entry may cut, such as a Latin word.
 	atomEnd func(text string, i int) int
+}
+
+type entry struct {
+	word    string
+	labels  []string // later ones first
+	removed bool
 }
 
 // New returns a dictionary of the entries, less any white space around their words.
 // A repeated word has all its labels, and its last entry says whether it is removed.
 func New(entries []wordlist.Entry, atomEnd func(text string, i int) int) (*Dictionary, error) {
-	d := &Dictionary{words: make(map[string][]string, len(entries)), removed: map[string]bool{}, atomEnd: atomEnd}
-	d.filter = newFilter(entries)
+	d := withRoom(len(entries), atomEnd)
 	alone := map[string][]string{"": nil} // the many words of one label share a list
 	for i, e := range entries {
 		word := strings.TrimSpace(e.Word)
@@ -47,13 +56,21 @@ func New(entries []wordlist.Entry, atomEnd func(text string, i int) int) (*Dicti
 			labels = []string{e.Label}
 			alone[e.Label] = labels
 		}
-		d.add(word, labels, e.Removed)
+		d.add(entry{word, labels, e.Removed})
 		if strings.ContainsFunc(word, mayCompose) {
-			d.add(norm.NFC.String(word), labels, e.Removed)
-			d.add(norm.NFD.String(word), labels, e.Removed)
+			d.add(entry{norm.NFC.String(word), labels, e.Removed})
+			d.add(entry{norm.NFD.String(word), labels, e.Removed})
 		}
 	}
 	return d, nil
+}
+
+func withRoom(words int, atomEnd func(string, int) int) *Dictionary {
+	const keysPerWord = 3
+	return &Dictionary{
+		entries: make([]entry, 0, words), places: keys.NewTable(words),
+		filter: newFilter(keysPerWord * words), openings: newFilter(words), atomEnd: atomEnd,
+	}
 }
 
 // CheckWord returns an error if a dictionary cannot hold word.
@@ -71,21 +88,23 @@ func CheckWord(word string) error {
 
 func mayCompose(r rune) bool { return r >= utf8.RuneSelf && (r < fold.FirstHan || r > fold.LastHan) }
 
-func (d *Dictionary) add(word string, labels []string, removed bool) {
-	if removed {
-		delete(d.words, word)
-		d.removed[word] = true
-		d.filter.add(outline(word), isRemoved)
-		return
+func (d *Dictionary) add(e entry) {
+	place := d.places.Intern(d.filter.addWord(e.word), uint32(len(d.entries)))
+	if int(place) == len(d.entries) {
+		d.entries = append(d.entries, entry{})
 	}
-	for _, earlier := range d.words[word] {
-		if !slices.Contains(labels, earlier) {
-			labels = append(slices.Clip(labels), earlier)
+	for _, earlier := range d.entries[place].labels {
+		if !slices.Contains(e.labels, earlier) {
+			e.labels = append(slices.Clip(e.labels), earlier)
 		}
 	}
-	delete(d.removed, word)
-	d.words[word] = labels
-	d.filter.addWord(word)
+	if e.removed {
+		e.labels = nil
+		d.mayRemove = true
+		d.filter.add(outline(e.word), isRemoved)
+	}
+	d.entries[place] = e
+	d.openings.addOpening(e.word)
 }
 
 // With returns a dictionary of d's entries followed by those of later.
@@ -96,15 +115,9 @@ func (d *Dictionary) With(later *Dictionary) *Dictionary {
 	case later == nil || later == d:
 		return d
 	}
-	joined := &Dictionary{words: map[string][]string{}, removed: map[string]bool{}, atomEnd: d.atomEnd}
-	joined.filter = filterFor(d.filter.keys + later.filter.keys)
-	for _, part := range []*Dictionary{d, later} {
-		for word, labels := range part.words {
-			joined.add(word, labels, false)
-		}
-		for word := range part.removed {
-			joined.add(word, nil, true)
-		}
+	joined := withRoom(len(d.entries)+len(later.entries), d.atomEnd)
+	for _, e := range slices.Concat(d.entries, later.entries) {
+		joined.add(e)
 	}
 	return joined
 }
@@ -112,14 +125,31 @@ func (d *Dictionary) With(later *Dictionary) *Dictionary {
 // Lookup returns the labels of a word or phrase, later ones first, and whether it
 // is listed. The caller must not change them.
 func (d *Dictionary) Lookup(word string) (labels []string, listed bool) {
-	if d == nil || !d.filter.has(keyOf(word), isWord) {
-		return nil, false
+	if e := d.find(word); e != nil && !e.removed {
+		return e.labels, true
 	}
-	labels, listed = d.words[word]
-	return labels, listed
+	return nil, false
 }
 
 // Removes reports whether word must never be one token.
 func (d *Dictionary) Removes(word string) bool {
-	return d != nil && word != "" && d.filter.has(outline(word), isRemoved) && d.removed[word]
+	if d == nil || !d.mayRemove || word == "" || !d.filter.has(outline(word), isRemoved) {
+		return false
+	}
+	e := d.find(word)
+	return e != nil && e.removed
+}
+
+func (d *Dictionary) find(word string) *entry {
+	if key := keyOf(word); d != nil && d.filter.has(key, isWord) {
+		if place := d.places.Get(key); place != keys.Missing {
+			return &d.entries[place]
+		}
+	}
+	return nil
+}
+
+// keeps reports whether word is listed. It reads no entry unless it must, for that would miss the cache.
+func (d *Dictionary) keeps(word string) bool {
+	return d.places.Get(keyOf(word)) != keys.Missing && !d.Removes(word)
 }

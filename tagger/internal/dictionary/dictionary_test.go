@@ -125,7 +125,7 @@ func plainOccurrences(d *Dictionary, text string) (spans []layer.Span) {
 	for start := 0; start < len(text); start = d.atomEnd(text, start) {
 		for end := start; end < len(text); {
 			end = d.atomEnd(text, end)
-			if _, listed := d.words[text[start:end]]; listed {
+			if slices.ContainsFunc(d.entries, func(e entry) bool { return e.word == text[start:end] }) {
 				spans = append(spans, layer.Span{Start: start, End: end})
 			}
 		}

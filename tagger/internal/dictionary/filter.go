@@ -1,64 +1,82 @@
 package dictionary
 
 import (
+	"encoding/binary"
 	"math/bits"
 
-	"github.com/seqtag/seqtag/internal/wordlist"
+	"github.com/seqtag/seqtag/internal/keys"
 )
 
 // A filter is a blocked Bloom filter. It is small enough to stay in the cache, and
-// spares nearly every look-up of a text that is no word.
-type filter struct {
-	blocks []uint64
-	shift  uint // from a key to its block
-	keys   int  // that it has room for
-}
+// spares nearly every look-up of a text that is no word. Its length is a power of two.
+type filter []uint64
 
 // A fact is what a filter can hold of a key: a rotation of the key's bits in its block.
 type fact int
 
 const (
 	isWord    fact = 0
-	isPrefix  fact = 21 // of a longer word; noted from three symbols on
+	isPrefix  fact = 21 // of a longer word
 	isRemoved fact = 42
 )
 
-func newFilter(entries []wordlist.Entry) filter {
-	keys := 0
-	for _, e := range entries {
-		keys += max(len(e.Word)/3-1, 1)
+func newFilter(size int) filter {
+	const keysPerBlock, fewestBlocks, mostBlocks = 6, 1 << 9, 1 << 20
+	return make(filter, min(1<<bits.Len(uint(size/keysPerBlock|fewestBlocks)), mostBlocks))
+}
+
+// patterns are the bits that keys set in their blocks.
+var patterns = func() (p [1 << 10]uint64) {
+	for i := range p {
+		random := keys.Mix(uint64(i + 1))
+		p[i] = 1<<(random&63) | 1<<(random>>6&63) | 1<<(random>>12&63)
 	}
-	return filterFor(keys)
-}
+	return p
+}()
 
-func filterFor(keys int) filter {
-	const keysPerBlock, fewestBlocks = 4, 1 << 9
-	size := bits.Len(uint(max(keys/keysPerBlock, fewestBlocks)))
-	return filter{blocks: make([]uint64, 1<<size), shift: uint(64 - size), keys: keys}
-}
+func pattern(key uint64, what fact) uint64 { return bits.RotateLeft64(patterns[key>>54], int(what)) }
 
-func pattern(key uint64, f fact) uint64 {
-	return bits.RotateLeft64(1<<(key>>32&63)|1<<(key>>38&63), int(f))
-}
+func (f filter) block(key uint64) *uint64 { return &f[int(key>>34)&(len(f)-1)] }
 
-func (f *filter) add(key uint64, what fact) { f.blocks[key>>f.shift] |= pattern(key, what) }
+func (f filter) add(key uint64, what fact) { *f.block(key) |= pattern(key, what) }
 
-func (f *filter) has(key uint64, what fact) bool {
-	return pattern(key, what)&^f.blocks[key>>(f.shift&63)] == 0
-}
+func (f filter) has(key uint64, what fact) bool { return pattern(key, what)&^*f.block(key) == 0 }
 
-func (f *filter) addWord(word string) {
-	key := uint64(0)
-	for i, n := 0, 0; i < len(word); n++ {
-		if n >= 3 {
-			f.add(key, isPrefix)
-		}
+// addWord notes a word and its prefixes, and returns its key.
+func (f filter) addWord(word string) (key uint64) {
+	for i := 0; i < len(word); {
+		f.add(key, isPrefix)
 		symbol, size := symbolAt(word, i)
 		key = extend(key, symbol)
 		i += size
 	}
 	f.add(key, isWord)
+	return key
 }
+
+// Chinese characters and marks are three bytes long.
+const (
+	pairLen   = 6
+	tripleLen = 9
+)
+
+// addOpening notes a word of two such characters, or the first three of a longer one.
+func (f filter) addOpening(word string) {
+	if len(word) == pairLen {
+		f.add(pairKey(eightBytes(word+"  ")), isWord)
+	} else if len(word) >= tripleLen {
+		f.add(tripleKey(eightBytes(word), word[8]), isWord)
+	}
+}
+
+func pairKey(eight uint64) uint64 { return extend(0, eight&(1<<48-1)) }
+
+func tripleKey(eight uint64, ninth byte) uint64 {
+	return extend(pairKey(eight), eight>>48<<8|uint64(ninth))
+}
+
+// eightBytes reads the start of text as a little-endian number, in one load.
+func eightBytes(text string) uint64 { return binary.LittleEndian.Uint64([]byte(text[:8])) }
 
 // symbolAt returns the character at text[i] if it is three bytes long, as Chinese
 // ones are, and otherwise one byte.
@@ -71,8 +89,9 @@ func symbolAt(text string, i int) (symbol uint64, size int) {
 	return uint64(text[i]), 1
 }
 
-// extend returns the key of a text with one more symbol. That of "" is 0.
-func extend(key, symbol uint64) uint64 { return (key + symbol) * 0x9e3779b97f4a7c15 }
+// extend returns the key of a text with one more symbol. That of "" is 0. As in
+// package keys, two texts that share a key are taken to be the same.
+func extend(key, symbol uint64) uint64 { return (key + symbol + 1) * 0x9e3779b97f4a7c15 }
 
 func keyOf(word string) (key uint64) {
 	for i := 0; i < len(word); {

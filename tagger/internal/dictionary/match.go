@@ -95,7 +95,7 @@ func (m *Matcher) Resplit(d *Dictionary, text string, words []layer.Span, known 
 			done, pending = end, from(ahead, end)
 		}
 	}
-	if done > 0 || len(d.removed) > 0 {
+	if done > 0 || d.mayRemove {
 		m.addBetween(done, len(text), pending)
 		words = m.words
 	}
@@ -136,7 +136,7 @@ func (m *Matcher) addBetween(start, end int, words []layer.Span) {
 		}
 		switch {
 		case word.Start == word.End:
-		case len(m.d.removed) > 0 && m.d.Removes(word.In(m.text)):
+		case m.d.mayRemove && m.d.Removes(word.In(m.text)):
 			m.addPieces(word)
 		default:
 			m.words = append(m.words, word)
@@ -152,7 +152,7 @@ func (m *Matcher) addPieces(word layer.Span) {
 		end := m.d.atomEnd(text, start)
 		for longer := end; m.known != nil && longer < len(text); {
 			longer = m.d.atomEnd(text, longer)
-			if piece := text[start:longer]; !m.d.removed[piece] && m.known(piece) > 0 {
+			if piece := text[start:longer]; !m.d.Removes(piece) && m.known(piece) > 0 {
 				end = longer
 			}
 		}

@@ -29,31 +29,40 @@ func (m *Matcher) begin(d *Dictionary, text string, known Lexicon) {
 func (m *Matcher) finish() { m.begin(nil, "", nil) }
 
 // markStarts marks each place where an entry of several characters may begin. It
-// leaves out most of those where the entry is just one of the words, and so changes
-// nothing. This loop sees every character, so no branch in it waits for the filter.
+// leaves out most of those where the entry is just one of the words, and so changes nothing.
 func (m *Matcher) markStarts(words []layer.Span) {
-	text, f := m.text, m.d.filter
-	starts := vec.Resize(&m.starts, len(text)+1)
+	text, starts := m.text, vec.Resize(&m.starts, len(m.text)+1)
 	clear(starts)
 	for _, word := range words {
 		starts[word.Start] = byte(min(word.End-word.Start, maxSize)) // until its mark replaces it
 	}
-	// The keys are of the last symbol and the last two, which begin at second and first.
-	var single, pair uint64
-	var pairHit byte
-	first, second := len(text), len(text)
 	for i := 0; i < len(text); {
+		i += markTriples(starts[i:], text[i:], m.d.openings)
 		symbol, size := symbolAt(text, i)
-		end := i + size
-		triple := extend(pair, symbol)
-		pair = extend(single, symbol)
-		single = extend(0, symbol)
-		tripleHit := bit(f.has(triple, isPrefix)) | bit(f.has(triple, isWord))&bit(int(starts[first]) != end-first)
-		starts[first] = (pairHit | tripleHit) * mayStart
-		pairHit = bit(f.has(pair, isWord)) & bit(int(starts[second]) != end-second)
-		first, second, i = second, i, end
+		if m.d.filter.has(extend(0, symbol), isPrefix) && len(m.endsFrom(i)) > 0 {
+			starts[i] = mayStart
+		}
+		for i += size; i < len(text) && isAlnum(text[i-1]) && isAlnum(text[i]); { // one atom
+			i++
+		}
 	}
-	starts[first] = pairHit * mayStart
+}
+
+func isAlnum(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 }
+
+// markTriples marks for as long as three characters of three bytes lie ahead, and returns
+// where it stopped. It sees nearly all of a Chinese text, so no branch waits for the filter.
+func markTriples(starts []byte, text string, openings filter) (i int) {
+	starts = starts[:len(text)]
+	for ; i < len(text)-8; i += 3 {
+		eight := eightBytes(text[i : i+8])
+		if eight&0xF0_C0C0F0_C0C0F0 != 0xE0_8080E0_8080E0 {
+			break
+		}
+		pair := bit(openings.has(pairKey(eight), isWord)) & bit(starts[i] != pairLen)
+		starts[i] = (pair | bit(openings.has(tripleKey(eight, text[i+8]), isWord))) * mayStart
+	}
+	return i
 }
 
 const (
@@ -81,14 +90,14 @@ func (m *Matcher) nextStart(i int) int {
 func (m *Matcher) endsFrom(start int) []int {
 	m.ends = m.ends[:0]
 	key := uint64(0)
-	for end, n := start, 1; end < len(m.text) && end-start < maxSpelling; n++ {
+	for end := start; end < len(m.text) && end-start < maxSpelling; {
 		symbol, size := symbolAt(m.text, end)
 		key = extend(key, symbol)
 		end += size
 		if m.d.filter.has(key, isWord) {
 			m.ends = append(m.ends, end)
 		}
-		if n >= 3 && !m.d.filter.has(key, isPrefix) {
+		if !m.d.filter.has(key, isPrefix) {
 			break
 		}
 	}
@@ -100,8 +109,7 @@ const maxSpelling = 3 * maxWordLen
 
 // occurs reports whether a span is an entry, and cuts no atom.
 func (m *Matcher) occurs(s layer.Span) bool {
-	_, listed := m.d.words[s.In(m.text)]
-	return listed && m.cutsNoAtom(s)
+	return m.d.keeps(s.In(m.text)) && m.cutsNoAtom(s)
 }
 
 func (m *Matcher) cutsNoAtom(s layer.Span) bool { return m.isAtomEdge(s.Start) && m.isAtomEdge(s.End) }
