@@ -61,19 +61,25 @@ const (
 )
 
 // addOpening notes a word of two such characters, or the first three of a longer one.
+// The first two choose the block, so that one load answers for both.
 func (f filter) addOpening(word string) {
 	if len(word) == pairLen {
-		f.add(pairKey(eightBytes(word+"  ")), isWord)
+		key := pairKey(eightBytes(word + "  "))
+		*f.block(key) |= pattern(key, isWord)
 	} else if len(word) >= tripleLen {
-		f.add(tripleKey(eightBytes(word), word[8]), isWord)
+		key := pairKey(eightBytes(word))
+		*f.block(key) |= triplePattern(key, word[7], word[8])
 	}
 }
 
-func pairKey(eight uint64) uint64 { return extend(0, eight&(1<<48-1)) }
+func pairKey(eight uint64) uint64 { return (eight & (1<<48 - 1)) * multiplier }
 
-func tripleKey(eight uint64, ninth byte) uint64 {
-	return extend(pairKey(eight), eight>>48<<8|uint64(ninth))
+// triplePattern takes the last two bytes of the third character.
+func triplePattern(pair uint64, middle, last byte) uint64 {
+	return patterns[(pair>>54^uint64(middle)<<4^uint64(last))%uint64(len(patterns))]
 }
+
+const multiplier = 0x9e3779b97f4a7c15
 
 // eightBytes reads the start of text as a little-endian number, in one load.
 func eightBytes(text string) uint64 { return binary.LittleEndian.Uint64([]byte(text[:8])) }
@@ -91,7 +97,7 @@ func symbolAt(text string, i int) (symbol uint64, size int) {
 
 // extend returns the key of a text with one more symbol. That of "" is 0. As in
 // package keys, two texts that share a key are taken to be the same.
-func extend(key, symbol uint64) uint64 { return (key + symbol + 1) * 0x9e3779b97f4a7c15 }
+func extend(key, symbol uint64) uint64 { return (key + symbol + 1) * multiplier }
 
 func keyOf(word string) (key uint64) {
 	for i := 0; i < len(word); {

@@ -59,8 +59,10 @@ func markTriples(starts []byte, text string, openings filter) (i int) {
 		if eight&0xF0_C0C0F0_C0C0F0 != 0xE0_8080E0_8080E0 {
 			break
 		}
-		pair := bit(openings.has(pairKey(eight), isWord)) & bit(starts[i] != pairLen)
-		starts[i] = (pair | bit(openings.has(tripleKey(eight, text[i+8]), isWord))) * mayStart
+		key := pairKey(eight)
+		unset := ^*openings.block(key)
+		isPair := bit(pattern(key, isWord)&unset == 0) & bit(starts[i] != pairLen)
+		starts[i] = (isPair | bit(triplePattern(key, text[i+7], text[i+8])&unset == 0)) * mayStart
 	}
 	return i
 }
