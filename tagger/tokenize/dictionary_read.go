@@ -1,9 +1,9 @@
 package tokenize
 
 import (
-	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -40,123 +40,72 @@ func ReadDictionary(r io.Reader, name string, o DictionaryOptions) (*Dictionary,
 // ReadEntries reads lines of the form "word [frequency] [tag]", as jieba and gse
 // write them; the tag may also come first. On a line with a tab, all before the
 // tab is the word. Otherwise a frequency and a tag are taken off the end, and the
-// rest is the word. A frequency of 0 removes the word. Messages call the input name.
+// rest is the word. A frequency of 0 removes the word. A list in another form is
+// an error. Messages call the input name.
 func ReadEntries(r io.Reader, name string, o DictionaryOptions) ([]Entry, error) {
 	lines, err := textio.NewLines(r, name, o.Encoding)
 	if err != nil {
 		return nil, err
 	}
-	p := entryParser{DictionaryOptions: o, lackedTags: map[string]bool{}}
+	p := entryParser{DictionaryOptions: o, tags: map[string]string{"": "", dictionary.Never: dictionary.Never}}
 	var entries []Entry
 	for lines.Scan() {
 		line := strings.TrimLeftFunc(lines.Text(), unicode.IsSpace)
 		if line == "" {
 			continue
 		}
-		e := Entry{File: name, Line: lines.Number()}
-		if err := p.parse(&e, line); err != nil {
+		if len(entries) == cap(entries) { // append alone would copy a long list five times over
+			entries = slices.Grow(entries, len(entries)+1)
+		}
+		entries = append(entries, Entry{File: name, Line: lines.Number()})
+		if err := p.parse(&entries[len(entries)-1], line); err != nil {
 			return nil, lines.Errorf("%w", err)
 		}
-		entries = append(entries, e)
 	}
 	if err := lines.Err(); err != nil {
 		return nil, err
 	}
-	if o.Gazetteer {
-		p.doubtTypes(entries)
+	if err := p.checkList(entries); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if more := p.doubtfulLines - maxDoubtfulLines; more > 0 && o.Warn != nil {
-		o.Warn(fmt.Sprintf("%s: %d more lines could be read in two ways", name, more))
+	if more := p.warnings - maxWarnings; more > 0 && o.Warn != nil {
+		o.Warn(fmt.Sprintf("%s: %d more warnings are left out", name, more))
 	}
 	return entries, nil
 }
 
-// maxDoubtfulLines keeps a large file of phrases from flooding the terminal.
-const maxDoubtfulLines = 10
-
-type entryParser struct {
-	DictionaryOptions
-	lackedTags    map[string]bool // each is reported once
-	doubtfulLines int
-}
-
-// parse fills e from a line that starts with its word.
-func (p *entryParser) parse(e *Entry, line string) error {
-	if strings.Contains(strings.TrimSpace(line), "\r") {
-		return errors.New("the line holds a carriage return; save the file with LF or CRLF line endings")
-	}
-	// The formats words and slash write a token's space as U+00A0, and people paste from them.
-	word, fields, hasTab := strings.Cut(strings.ReplaceAll(textio.WithoutQuotes(line), "\u00a0", " "), "\t")
-	e.Word = strings.TrimSpace(word)
-	if hasTab {
-		if err := parseFields(e, strings.Fields(fields)); err != nil {
-			return err
+// checkList refuses a list whose lines, taken together, cannot mean what each says.
+func (p *entryParser) checkList(entries []Entry) error {
+	const many = 20
+	if !p.Gazetteer {
+		hasCounts := slices.ContainsFunc(entries, func(e Entry) bool { return e.Frequency > 0 })
+		if 2*p.zeros > len(entries) && (hasCounts || p.zeros > many) {
+			return fmt.Errorf("%d of %d lines have a frequency of 0, which removes a word; "+
+				"to keep those words change the 0 to 1, and to remove them write %q after it", p.zeros, len(entries), removeTag)
 		}
-	} else if p.Gazetteer {
-		takeType(e)
-	} else {
-		p.takeFields(e)
+		return nil
 	}
-	if p.Gazetteer {
-		return checkPhrase(e)
-	}
-	if err := dictionary.CheckWord(e.Word); err != nil {
-		return err
-	}
-	if e.Removed && nextAtom(e.Word, 0) == len(e.Word) {
-		p.doubt(e, "a frequency of 0 removes a word, but %q cannot be split, so it stays one token", e.Word)
-	}
-	if e.Label != "" && p.IsLabel != nil && !p.IsLabel(e.Label) && e.Label != dictionary.Never {
-		if usual := dictionary.TypeFor(e.Label); p.IsLabel(usual) {
-			e.Label = usual
-			return nil
-		}
-		if !p.lackedTags[e.Label] {
-			p.lackedTags[e.Label] = true
-			p.warn(e, "the model has no tag %q, so it will tag %q and other such words itself; "+
-				"use one of the model's tags or, if it is part of the word, end the word with a tab", e.Label, e.Word)
-		}
-		e.Label = ""
-	}
-	return nil
-}
-
-// checkPhrase is checkWord for a gazetteer, whose phrases may have any length.
-func checkPhrase(e *Entry) error {
-	switch {
-	case e.Word == "":
-		return errors.New("the phrase is empty; give it some text or remove the entry")
-	case e.Label == "":
-		return fmt.Errorf("%.80q has no type; write one after it, such as ORG, with a tab or a space between", e.Word)
-	}
-	return nil
-}
-
-// doubtTypes warns of a gazetteer whose last fields are too varied to be types, as
-// they are in a bare list of names or when the type comes first.
-func (p *entryParser) doubtTypes(entries []Entry) {
-	const manyTypes = 20
-	types := map[string]bool{}
+	openings, types := map[string]bool{}, map[string]bool{}
 	for _, e := range entries {
-		types[e.Label] = true
+		opening, _, _ := strings.Cut(e.Word, " ")
+		openings[opening] = true
+		if !isInCapitals(e.Label) {
+			types[e.Label] = true
+		}
 	}
-	if len(types) >= manyTypes && 4*len(types) > len(entries) {
-		first := &entries[0]
-		p.warn(first, "read %q as the type of %q, and %d types in %d lines; end each line with its type, such as ORG",
-			first.Label, first.Word, len(types), len(entries))
+	if len(types) > max(len(openings), 2) || len(types) >= many && 2*len(types) > len(entries) {
+		return fmt.Errorf("%d lines end in %d different types, as if the type came first or were missing; "+
+			"end each line with its type in capitals, such as ORG", len(entries), len(types))
 	}
+	return nil
 }
 
-// doubt warns of a line that may have been meant otherwise.
-func (p *entryParser) doubt(e *Entry, format string, args ...any) {
-	p.doubtfulLines++
-	if p.doubtfulLines <= maxDoubtfulLines {
-		p.warn(e, format, args...)
-	}
-}
+// maxWarnings keeps a large file from flooding the terminal.
+const maxWarnings = 10
 
 func (p *entryParser) warn(e *Entry, format string, args ...any) {
-	if p.Warn != nil {
+	p.warnings++
+	if p.Warn != nil && p.warnings <= maxWarnings {
 		p.Warn(fmt.Sprintf("%s:%d: ", e.File, e.Line) + fmt.Sprintf(format, args...))
 	}
 }

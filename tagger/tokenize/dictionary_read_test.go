@@ -67,8 +67,18 @@ func TestEntryForms(t *testing.T) {
 		{"星河湾 NOUN 800", "星河湾|800|NOUN", ""},
 		{"星河湾 ns 800", "星河湾|800|", `no tag "ns"`},
 		{"星河湾\tNOUN\t800", "星河湾|800|NOUN", ""},
-		{"星河湾,800,ns", "星河湾,800,ns|0|", "not a comma"},
-		{"星河湾;800", "星河湾;800|0|", "or a semicolon"},
+		{"1,000", "1,000|0|", ""},
+		{"Smith,Jones", "Smith,Jones|0|", ""},
+		{"Acme, Inc. ORG", "Acme, Inc.|0|ORG", ""},
+		{"HTTP/2", "HTTP/2|0|", ""},
+		{"知己知彼，百战不殆 3", "知己知彼，百战不殆|3|", ""},
+		{"\"blue door\"\tORG", "blue door|0|ORG", ""},
+		{`"the ""Acme"", Inc." ORG`, `the "Acme", Inc.|0|ORG`, ""},
+		{`"Nova Pad 3"`, "Nova Pad 3|0|", ""},
+		{"blue door org", "blue door|0|ORG", ""},
+		{"青禾 3 nt", "青禾|3|ORG", ""},
+		{"韩版 O", "韩版|0|O", ""},
+		{"啪 3 x", "啪|3|", `no tag "x"`},
 		{"New York Times ORG", "New York Times|0|ORG", ""},
 		{"字节跳动 ORG", "字节跳动|0|ORG", ""},
 		{"Ana Ruiz PER", "Ana Ruiz|0|", `no tag "PER"`},
@@ -94,6 +104,9 @@ func TestGazetteer(t *testing.T) {
 	if !slices.Equal(got, want) || warnings != nil {
 		t.Errorf("got %q with warnings %q", got, warnings)
 	}
+	if got, _ := readEntries(t, strings.Repeat("very ", 200)+"long TITLE", DictionaryOptions{Gazetteer: true}); len(got) != 1 {
+		t.Errorf("a long phrase: got %q", got)
+	}
 	for _, line := range []string{"字节跳动", "Boeing 747", "New York\t"} {
 		_, err := ReadEntries(strings.NewReader(line), "names.txt", DictionaryOptions{Gazetteer: true})
 		if err == nil || !strings.Contains(err.Error(), "has no type") {
@@ -104,8 +117,8 @@ func TestGazetteer(t *testing.T) {
 
 func TestWarningsDoNotFlood(t *testing.T) {
 	_, warnings := readEntries(t, strings.Repeat("Nova Pad 3 nz\n", 100), DictionaryOptions{IsLabel: isTestLabel})
-	if len(warnings) != 12 || !strings.Contains(warnings[11], "90 more lines") {
-		t.Errorf("got %q, want one for the tag, ten for lines and a count of the rest", warnings)
+	if len(warnings) != 11 || !strings.Contains(warnings[10], "91 more warnings") {
+		t.Errorf("got %q, want ten and a count of the rest", warnings)
 	}
 }
 
@@ -175,30 +188,52 @@ func FuzzReadEntries(f *testing.F) {
 	})
 }
 
-func TestLinesThatAreLikelyMisread(t *testing.T) {
-	var bareNames string
+// Each list is refused with its cause, and is read once a remedy has been followed.
+func TestListsInOtherForms(t *testing.T) {
+	var bareNames, zeros string
 	for i := range 30 {
-		bareNames += fmt.Sprintf("Anna Berg%d\n", i)
+		bareNames += fmt.Sprintf("Anna%d Berg%d\n", i, i)
+		zeros += fmt.Sprintf("第%d鹤 0\n", i)
 	}
+	const counted = "水母\t812\n梅花鹿\t0\n丹顶鹤\t0\n金丝猴\t0\n"
 	for _, c := range []struct {
-		text      string
+		list      string
 		gazetteer bool
-		want      string // in a warning or the error
+		cause     string
+		from, to  string // the remedy
+		last      string // entry, after it
 	}{
-		{"Anna Berg,PER", false, "not a comma"},
-		{"Spain;3;LOC", false, "not a comma"},
-		{"Smith,Jones\n1,000\nAcme, Inc. ORG", false, ""},
-		{"Anna Berg,PER", true, "has no type"},
-		{bareNames, true, "30 types in 30 lines"},
-		{strings.Repeat("very ", 200) + "long TITLE", true, ""},
+		{"青禾云盘,ORG", false, "',' seems to part", ",", "\t", "青禾云盘|0|ORG"},
+		{"青禾云盘,BRAND", false, "',' seems to part", ",", " ", "青禾云盘|0|BRAND"},
+		{"星河智联, 10", false, "',' seems to part", ",", "", "星河智联|10|"},
+		{"星河智联，10，NOUN", false, "'，' seems to part", "，", " ", "星河智联|10|NOUN"},
+		{`"Anna Berg","ORG"`, false, "',' seems to part", ",", "\t", "Anna Berg|0|ORG"},
+		{"Spain;3;ORG", false, "';' seems to part", ";", " ", "Spain|3|ORG"},
+		{"青禾,,", false, "',' seems to part", ",", "\t", "青禾|0|"},
+		{"元/kg\n", false, "'/' seems to part", "\n", "\t\n", "元/kg|0|"},
+		{"Anna Berg,PER", true, "',' seems to part", ",", " ", "Anna Berg|0|PER"},
+		{"青禾  qing1 he2   ", false, `"qing1" is no frequency or tag`, "qing1 he2", "", "青禾|0|"},
+		{"青禾 qīng hé", false, "is no frequency or tag", "qīng hé", "", "青禾|0|"},
+		{"青禾 n 30 v 2", false, "is no frequency or tag", "n 30 v ", "", "青禾|2|"},
+		{"山田 太郎\n", false, "is no frequency or tag", "\n", "\t\n", "山田 太郎|0|"},
+		{"长沙\t3\tNOUN\tcity", false, "remove any other fields", "\tcity", "", "长沙|3|NOUN"},
+		{"长沙 3\r茶 5", false, "carriage return", "\r", "\n", "茶|5|"},
+		{counted, false, "3 of 4 lines have a frequency of 0", "\t0", "\t1", "金丝猴|1|"},
+		{counted, false, `write "remove" after it`, "\t0", "\t0 remove", "金丝猴|0|removed"},
+		{zeros, false, "30 of 30 lines", " 0", " 0 remove", "第29鹤|0|removed"},
+		{"LOC\tLondon", true, "starts with a type", "LOC\tLondon", "London\tLOC", "London|0|LOC"},
+		{"LOC New York", true, "starts with a type", "LOC New York", "New York\tLOC", "New York|0|LOC"},
+		{"ORG 青禾", false, "starts with a type", "ORG 青禾", "青禾\tORG", "青禾|0|ORG"},
+		{"品牌\t青禾\n品牌\t星河\n品牌\t云杉\n", true, "as if the type came first", "品牌\t青禾\n品牌\t星河\n品牌\t云杉", "青禾\tBRAND\n星河\tBRAND\n云杉\tBRAND", "云杉|0|BRAND"},
+		{bareNames, true, "30 lines end in 30 different types", "\n", " PER\n", "Anna29 Berg29|0|PER"},
+		{"青禾\n", true, "has no type", "\n", " ORG\n", "青禾|0|ORG"},
 	} {
-		var said string
-		o := DictionaryOptions{Gazetteer: c.gazetteer, Warn: func(message string) { said += message }}
-		if _, err := ReadEntries(strings.NewReader(c.text), "list", o); err != nil {
-			said += err.Error()
+		o := DictionaryOptions{Gazetteer: c.gazetteer, IsLabel: isTestLabel}
+		if _, err := ReadEntries(strings.NewReader(c.list), "list", o); err == nil || !strings.Contains(err.Error(), c.cause) {
+			t.Errorf("%.40q: got %v, want %q", c.list, err, c.cause)
 		}
-		if !strings.Contains(said, c.want) || c.want == "" && said != "" {
-			t.Errorf("%.40q: got %q, want %q", c.text, said, c.want)
+		if entries, _ := readEntries(t, strings.ReplaceAll(c.list, c.from, c.to), o); entries[len(entries)-1] != c.last {
+			t.Errorf("%.40q, mended: got %q, want %q", c.list, entries[len(entries)-1], c.last)
 		}
 	}
 }

@@ -93,7 +93,7 @@ func (englishWithLexicon) IsWord(word string) bool {
 }
 
 func TestRemovedWordIsNeverOneToken(t *testing.T) {
-	const file = "今天天气 5\n今天天气 0\n今天天 0\ne-mail 0\nwell-made 0\nwell-made\ncat 0\n"
+	const file = "今天天气\n今天天气 0\n今天天 0\ne-mail 0\nwell-made 0\nwell-made\ncat 0\n"
 	d, err := ReadDictionary(strings.NewReader(file), "words.txt", DictionaryOptions{})
 	if err != nil {
 		t.Fatal(err)
