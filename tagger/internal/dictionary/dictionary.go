@@ -10,9 +10,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/seqtag/seqtag/internal/fold"
 	"github.com/seqtag/seqtag/internal/keys"
 	"github.com/seqtag/seqtag/internal/wordlist"
 )
@@ -57,9 +54,8 @@ func New(entries []wordlist.Entry, atomEnd func(text string, i int) int) (*Dicti
 			alone[e.Label] = labels
 		}
 		d.add(entry{word, labels, e.Removed})
-		if strings.ContainsFunc(word, mayCompose) {
-			d.add(entry{norm.NFC.String(word), labels, e.Removed})
-			d.add(entry{norm.NFD.String(word), labels, e.Removed})
+		for other := range wordlist.OtherSpellings(word) {
+			d.add(entry{other, labels, e.Removed})
 		}
 	}
 	return d, nil
@@ -85,8 +81,6 @@ func CheckWord(word string) error {
 	}
 	return nil
 }
-
-func mayCompose(r rune) bool { return r >= utf8.RuneSelf && (r < fold.FirstHan || r > fold.LastHan) }
 
 func (d *Dictionary) add(e entry) {
 	place := d.places.Intern(d.filter.addWord(e.word), uint32(len(d.entries)))

@@ -15,8 +15,8 @@ import (
 )
 
 // A Gazetteer holds phrases with types, for the gazetteer macro. A phrase matches
-// any run of tokens that spells it, whatever the case, the width and the spaces.
-// It is immutable and safe to share.
+// any run of tokens that spells it, whatever the case, the width, the spaces
+// and the form of its accents. It is immutable and safe to share.
 type Gazetteer struct {
 	// types maps a phrase to its types, and a prefix that ends at a checkpoint to
 	// the first value, so that a search can give up early.
@@ -47,8 +47,10 @@ func NewGazetteer(entries []lexicon.Entry, base *Gazetteer, words *lexicon.Lexic
 	typesOf := map[string][]string{}
 	for _, line := range lines {
 		phrase, spanType, _ := strings.Cut(line, "\t")
-		phrase = strings.Map(phraseFolder((*trie.Trie)(words)), phrase)
-		typesOf[phrase] = append(typesOf[phrase], spanType)
+		for _, spelling := range append(slices.Collect(wordlist.OtherSpellings(phrase)), phrase) {
+			spelling = strings.Map(phraseFolder((*trie.Trie)(words)), spelling)
+			typesOf[spelling] = append(typesOf[spelling], spanType)
+		}
 	}
 	delete(typesOf, "")
 	if len(typesOf) == 0 {

@@ -176,13 +176,24 @@ func fillMatch(e *Encoder, v *view, in, out []value) {
 func fillCluster(e *Encoder, _ *view, in, out []value) {
 	classes := (*wordlist.Clusters)(e.resources.Clusters).Classes()
 	for t := range in {
-		class, found := classes.Find(in[t].Key)
+		class, found := e.classOf(classes, &in[t])
 		if !found {
-			class, found = classes.Find(e.mapped(&in[t], e.words.Fold).Key)
+			for other := range wordlist.OtherSpellings(in[t].text) {
+				if class, found = e.classOf(classes, new(valueOf(other))); found {
+					break
+				}
+			}
 		}
 		out[t] = e.unknown
 		if found {
 			out[t] = valueOf(class)
 		}
 	}
+}
+
+func (e *Encoder) classOf(classes *wordlist.Map, word *value) (class string, found bool) {
+	if class, found = classes.Find(word.Key); found {
+		return class, true
+	}
+	return classes.Find(e.mapped(word, e.words.Fold).Key)
 }

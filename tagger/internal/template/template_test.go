@@ -258,3 +258,24 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAccentsMatchInEitherForm(t *testing.T) {
+	ts, err := Parse("U:%gazetteer[0,0]/%cluster[0,0]", "test")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, listed := range []string{"zoë", "zoe\u0308"} {
+		g, err := NewGazetteer([]lexicon.Entry{{Word: listed, Label: "PER"}}, nil, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		c, err := features.ReadClusters(strings.NewReader(listed+" name"), "classes", "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := bodies(ts, Resources{Gazetteer: g, Clusters: c}, WordTags{}, []string{"Zoë", "Zoe\u0308", "Zoe"})
+		if want := "S-PER/name S-PER/name O/?"; got != want {
+			t.Errorf("%+q: got %s, want %s", listed, got, want)
+		}
+	}
+}
