@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -83,28 +84,47 @@ func (w *wrapWatcher) Read() (corpus.Sentence, error) {
 }
 
 // isWrapped reports whether the lines are prose, and most breaks between them come
-// in mid-sentence and near one right margin.
+// in mid-sentence, where the next word would have passed one right margin.
 func isWrapped(lines []string) bool {
-	const narrowest, widest = 20, 160
-	margin := 0
-	hasSentences := false
+	const narrowest, widest, linesPerStop = 20, 160, 8
+	margin, stops := 0, 0
 	for _, line := range lines {
 		margin = max(margin, displayWidth(line))
-		hasSentences = hasSentences || endsInStop(line) || strings.Contains(line, ". ") || strings.Contains(line, "。")
+		stops += strings.Count(line+" ", ". ") + strings.Count(line, "。")
 	}
 	breaks, forced := 0, 0
 	for i := 1; i < len(lines); i++ {
-		line := lines[i-1]
-		if isBlank(line) || isBlank(lines[i]) {
+		line, next := lines[i-1], strings.TrimSpace(lines[i])
+		if isBlank(line) || next == "" {
 			continue
 		}
 		breaks++
-		if 4*displayWidth(line) >= 3*margin && !endsInStop(line) {
+		if !endsInStop(line) && goesOn(next, margin-displayWidth(line)-margin/20) {
 			forced++
 		}
 	}
-	return hasSentences && narrowest <= margin && margin <= widest && forced >= 2 && 2*forced > breaks
+	isProse := linesPerStop*stops >= len(lines) && slices.ContainsFunc(lines, endsInStop)
+	return isProse && narrowest <= margin && margin <= widest && forced >= 2 && 2*forced > breaks
 }
+
+// goesOn reports whether a line is running text that begins with a word too wide for the room above.
+func goesOn(line string, room int) bool {
+	first, _ := utf8.DecodeRuneInString(line)
+	if first >= firstWide {
+		return room <= 2
+	}
+	word, _, _ := strings.Cut(line, " ")
+	return room <= displayWidth(word) && !isTitle(line)
+}
+
+// isTitle reports whether most words of a line do not begin with a small letter.
+func isTitle(line string) bool {
+	words := strings.Fields(line)
+	all := len(words)
+	return 2*len(slices.DeleteFunc(words, func(word string) bool { return unicode.IsLower([]rune(word)[0]) })) > all
+}
+
+const firstWide = 0x2E80
 
 func endsInStop(line string) bool {
 	line = strings.TrimRightFunc(line, func(r rune) bool {
@@ -116,7 +136,6 @@ func endsInStop(line string) bool {
 
 // displayWidth is roughly the number of columns that a line fills.
 func displayWidth(line string) (width int) {
-	const firstWide = 0x2E80
 	for _, r := range strings.TrimRightFunc(line, unicode.IsSpace) {
 		width++
 		if r >= firstWide {

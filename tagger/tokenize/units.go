@@ -63,7 +63,7 @@ func AppendUnits(dst []Unit, text string) []Unit {
 			bond = Free
 		}
 	}
-	joinHanDecimals(dst[first:], text)
+	joinSpelledNumbers(dst[first:], text)
 	return dst
 }
 
