@@ -37,15 +37,40 @@ func abbreviationKind(word, rest string) abbreviation {
 		if isASCIIDigit(next) {
 			return leadingAbbreviation
 		}
-	case "i":
-		return notAbbreviation
 	case "v":
 		return freeAbbreviation
 	}
+	if goesOnAfter(word, rest) {
+		return leadingAbbreviation
+	}
 	if len(word) == 1 {
-		return freeIf(capital)
+		return freeIf(capital && word != "I")
 	}
 	return freeIf(dottedLettersEnd(word, 0) == len(word) || len(word) > 2 && isCapitalised(word) && lacksVowels(word))
+}
+
+// goesOnAfter reports whether a word is spelt as an abbreviation may be, and what
+// follows its period is unlike the start of a sentence, as in "Joseph I. took" and "Thm. 4 for".
+func goesOnAfter(word, rest string) bool {
+	const longest = 5
+	rest, spaced := strings.CutPrefix(rest, " ")
+	if !spaced || isASCIIUpper(byteAt(rest, 0)) || len(word) > longest || !isASCIILetter(word[0]) || word != "I" && isFunctionWord(word) {
+		return false
+	}
+	capital := isASCIIUpper(word[0])
+	isNoWord := lacksVowels(word) && isASCIILower(word[len(word)-1])
+	number := strings.TrimPrefix(rest, "(")
+	if digits := skip(number, 0, isASCIIDigit); digits > 0 {
+		// A number that begins a sentence counts what follows it: "I met Bob. 4 people came."
+		next := nextWord(number, digits)
+		return isNoWord || len(word) < longest && (capital && next == "" || isASCIILower(byteAt(next, 0)) && isFunctionWord(next))
+	}
+	switch next := rest[:skip(rest, 0, isASCIIAlnum)]; next {
+	case "of", "and", "or", "to", "for", "in", "per", "from", "with", "at", "by", "on", "later", "ago", "was", "were":
+		return capital || len(word) < longest
+	default: // people who type no capitals begin with these too, and iPhone has its own
+		return (capital || isNoWord) && next != "" && skip(next, 0, isASCIILower) == len(next) && !isSubject(next) && !isDeterminer(next)
+	}
 }
 
 // lacksVowels knows Mfg and fmt, which are no English words, from Hmm and Shh.
