@@ -16,6 +16,7 @@ const (
 	// Cheques and contracts write numbers in capitals. The second set are everyday words too.
 	capitals, commonCapitals = "壹贰貳叁叄柒捌玖佰仟", "肆伍陆陸拾"
 	width                    = 3
+	longest                  = 24 * width // of an integer, which bounds the work at each sign
 )
 
 // A Number is a stretch of a text that no cut may fall in.
@@ -24,26 +25,59 @@ type Number struct {
 	CutBefore, CutAfter bool // unless the word may go on, as in 第三点五 and 一点二万余
 }
 
-// All yields the fractions, the decimals and the amounts in capitals of a text.
+// Signs are the characters that show a number: each that Around finds holds one.
+const Signs = "点點之" + capitals + commonCapitals
+
+// Around returns the fraction, decimal or amount in capitals that has one of Signs at
+// text[sign], or else an empty Number. It may start before the sign, but not before from.
+func Around(text string, from, sign int) Number {
+	start := sign
+	if isOneOf(text, sign, "之") {
+		if !isOneOf(text, sign-width, "分") {
+			return Number{}
+		}
+		start -= width
+	}
+	for start > max(from, sign-longest) && isOneOf(text, start-width, digits+magnitudes) {
+		start -= width
+	}
+	for isOneOf(text, start, digits+magnitudes) && start <= sign {
+		whole := integerEnd(text, start)
+		end := max(fractionEnd(text, whole), decimalEnd(text, whole, false))
+		if end > sign && (end > whole || isInCapitals(text, start, end)) {
+			goesOn := isOneOf(text, end, digits+magnitudes+"多余餘几幾") && !isWordWithOne(text, end)
+			return Number{start, end, !isOneOf(text, start-width, digits+"第负負"), !goesOn}
+		}
+		start = end
+	}
+	return Number{}
+}
+
+// All yields the numbers that Around finds in a text.
 func All(text string) iter.Seq[Number] {
 	return func(yield func(Number) bool) {
-		for start := nextNumeral(text, 0); start < len(text); {
-			whole := integerEnd(text, start)
-			end := max(fractionEnd(text, whole), decimalEnd(text, whole, false))
-			if end > whole || isInCapitals(text, start, end) {
-				goesOn := isOneOf(text, end, digits+magnitudes+"多余餘几幾") && !isWordWithOne(text, end)
-				if !yield(Number{start, end, !isOneOf(text, start-width, digits+"第负負"), !goesOn}) {
-					return
+		for i, done := 0, 0; i+width <= len(text); {
+			if text[i] < 0xE0 || text[i+1]&text[i+2] < 0x80 {
+				i++
+				continue
+			}
+			if maybeSign[slot(text, i)] && isOneOf(text, i, Signs) {
+				if n := Around(text, done, i); n.End > 0 {
+					if !yield(n) {
+						return
+					}
+					i, done = n.End, n.End
+					continue
 				}
 			}
-			start = nextNumeral(text, end)
+			i += width
 		}
 	}
 }
 
 // Is reports whether word is a spelled number and can be nothing else, unlike 一, 万一 or 千万.
 func Is(word string) bool {
-	if len(word) < width || !mayBeInNumber(word, 0) {
+	if len(word) < width || !maybeNumeral[slot(word, 0)] {
 		return false
 	}
 	word = strings.TrimRight(word, "多余餘")
@@ -54,33 +88,17 @@ func Is(word string) bool {
 	return strings.ContainsAny(word, capitals) || whole > width && isOneOf(word, 0, digits+"十拾") && strings.ContainsAny(word, magnitudes)
 }
 
-// inNumbers is indexed by slot, and true of each character that can begin a number or come second in one.
-var inNumbers = func() (table [1 << 12]bool) {
-	const all = digits + magnitudes + "点點分元圆圓角"
-	for i := range all {
-		table[slot(all, i)] = true
+var maybeSign, maybeNumeral = slotsOf(Signs), slotsOf(digits + magnitudes)
+
+// slotsOf makes a table that rules out nearly every character that is not in a set.
+func slotsOf(set string) (table [1 << 12]bool) {
+	for i := range set {
+		table[slot(set, i)] = true
 	}
 	return table
-}()
+}
 
 func slot(text string, i int) int { return int(text[i+1]&63)<<6 | int(text[i+2]&63) }
-
-func mayBeInNumber(text string, i int) bool { return inNumbers[slot(text, i)] }
-
-// nextNumeral returns the first place from i on where a number may begin, or the end of the text.
-func nextNumeral(text string, i int) int {
-	for i+2*width <= len(text) {
-		switch {
-		case text[i] < 0xE0 || text[i+1]&text[i+2] < 0x80:
-			i++
-		case mayBeInNumber(text, i) && mayBeInNumber(text, i+width) && isOneOf(text, i, digits+magnitudes):
-			return i
-		default:
-			i += width
-		}
-	}
-	return len(text)
-}
 
 // isInCapitals reports whether the numerals text[start:end] are surely an amount in capitals.
 func isInCapitals(text string, start, end int) bool {
@@ -99,7 +117,7 @@ func isWordWithOne(text string, i int) bool {
 
 // integerEnd returns the end of the numerals at i. Two digits in a row are not one number.
 func integerEnd(text string, i int) int {
-	for isOneOf(text, i, digits+magnitudes) {
+	for limit := i + longest; i < limit && isOneOf(text, i, digits+magnitudes); {
 		i += width
 		if isOneOf(text, i, digits) && !isOneOf(text, i-width, magnitudes+"零〇") || isWordWithOne(text, i) {
 			break
