@@ -3,7 +3,6 @@ package tokenize
 import (
 	"sync"
 
-	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/wordlist"
 	"github.com/seqtag/seqtag/tagger/internal/dictionary"
 )
@@ -67,7 +66,7 @@ type overlay struct {
 
 type overlayScratch struct {
 	dictionary.Matcher
-	words   []layer.Span
+	words   []Span
 	matches []dictionary.Match
 }
 
@@ -78,7 +77,7 @@ func (o *overlay) AppendTokens(dst []Token, text string) []Token {
 	dst = o.base.AppendTokens(dst, text)
 	s.words = s.words[:0]
 	for _, token := range dst[first:] {
-		s.words = append(s.words, layer.Span{Start: token.Start, End: token.End})
+		s.words = append(s.words, Span{Start: token.Start, End: token.End})
 	}
 	words := s.Resplit(o.dictionary, text, s.words, o.known)
 	dst = dst[:first]

@@ -12,49 +12,63 @@ import (
 type English struct{}
 
 // AppendTokens implements [Tokenizer].
-func (English) AppendTokens(dst []Token, text string) []Token {
+func (e English) AppendTokens(dst []Token, text string) []Token {
+	return appendTokens(dst, text, e.AppendSpans)
+}
+
+// AppendSpans is AppendTokens for offsets alone.
+func (English) AppendSpans(dst []Span, text string) []Span {
 	for i := 0; i < len(text); {
-		if text[i] == ' ' {
-			i++
+		end := lettersEnd(text, i)
+		if end > i && byteAt(text, end) == ' ' && !mayBeBareContraction(text[i:end]) { // three tokens in four
+			dst = append(dst, Span{Start: i, End: end})
+			i = end + 1
 			continue
 		}
-		// Most tokens are plain letters, or a lone mark, before a space.
-		end := lettersEnd(text, i)
-		switch {
-		case end > i && endsPlainWord(text, i, end):
-			if mayBeBareContraction(text[i:end]) {
-				dst = appendWord(dst, text, i, end)
-			} else {
-				dst = append(dst, tokenAt(text, i, end))
-			}
-		case end == i && text[i] > ' ' && text[i] < utf8.RuneSelf && (i+1 == len(text) || text[i+1] == ' '):
-			end++
-			dst = append(dst, tokenAt(text, i, end))
-		default:
+		if end = plainTokenEnd(text, i, end); end > i {
+			dst = append(dst, Span{Start: i, End: end})
+		} else {
 			dst, end = appendEnglishToken(dst, text, i)
 		}
-		i = end
+		if i = end; byteAt(text, i) == ' ' {
+			i++
+		}
 	}
 	return dst
 }
 
-// endsPlainWord reports whether nothing can tie the letters text[start:end] to what follows.
-func endsPlainWord(text string, start, end int) bool {
-	if end == len(text) {
-		return true
+// plainTokenEnd returns the end of the letters, the digits or the mark at i, if no rule
+// can split them or tie them to what follows, or else i. Letters go on to end.
+func plainTokenEnd(text string, i, end int) int {
+	switch c, next := text[i], byteAt(text, i+1); {
+	case end > i && !mayBeBareContraction(text[i:end]):
+	case isASCIIDigit(c):
+		end = skip(text, i, isASCIIDigit)
+	case end > i || c <= ' ' || c|next >= utf8.RuneSelf:
+		return i
+	case next == ' ', next == '"' && c != '\'', i+1 == len(text), c == '"', c == ')', (c == '(' || c == '-') && isASCIILetter(next):
+		return i + 1
+	case strings.HasPrefix(text[i:], "'s "):
+		return i + len("'s")
+	default:
+		return i
 	}
-	switch text[end] {
-	case ' ', ',', ';', '!', '?', ')', '"':
-		return true
-	case '.':
-		return end+1 == len(text) || text[end+1] == ' ' && !keepsPeriod(text[start:end], text[end+1:])
+	next := byteAt(text, end+1)
+	endsChunk := next == ' ' || next == '"' || end+1 == len(text)
+	switch c := byteAt(text, end); {
+	case end == len(text), c == ' ', c == ')', c == '"', c == ';', c == '?', c == '!', (c == ',' || c == ':') && endsChunk,
+		c == '.' && endsChunk && !keepsPeriod(text[i:end], text[end+1:]):
+		return end
+	case isASCIIDigit(text[i]):
+	case strings.HasPrefix(text[end:], "'s "), c == '-' && byteAt(text, lettersEnd(text, end+1)) == ' ' && !isPrefix(text[i:end]):
+		return end
 	}
-	return false
+	return i
 }
 
 // appendEnglishToken is the general path: it appends what starts at i, or skips
 // the white space there, and returns where to go on.
-func appendEnglishToken(dst []Token, text string, i int) ([]Token, int) {
+func appendEnglishToken(dst []Span, text string, i int) ([]Span, int) {
 	if end := skipSpace(text, i); end > i {
 		return dst, end
 	}
@@ -62,7 +76,7 @@ func appendEnglishToken(dst []Token, text string, i int) ([]Token, int) {
 	if isWord {
 		return appendWord(dst, text, i, end), end
 	}
-	return append(dst, tokenAt(text, i, end)), end
+	return append(dst, Span{Start: i, End: end}), end
 }
 
 // englishTokenEnd returns the end of the token at i, and whether it is a word,

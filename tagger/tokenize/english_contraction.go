@@ -4,12 +4,12 @@ import "strings"
 
 // appendWord appends the word text[start:end], as two tokens if it is a
 // contraction. Clitics such as 's never get here: they begin a token anyway.
-func appendWord(dst []Token, text string, start, end int) []Token {
+func appendWord(dst []Span, text string, start, end int) []Span {
 	if n := contractionStemLen(text, start, end); n > 0 {
-		dst = append(dst, tokenAt(text, start, start+n))
+		dst = append(dst, Span{Start: start, End: start + n})
 		start += n
 	}
-	return append(dst, tokenAt(text, start, end))
+	return append(dst, Span{Start: start, End: end})
 }
 
 // contractionStemLen returns the length of the first of the two words that
@@ -23,6 +23,9 @@ func contractionStemLen(text string, start, end int) int {
 				return n
 			}
 		}
+	}
+	if !mayBeBareContraction(word) {
+		return 0
 	}
 	var l lowered
 	n := bareContractions[string(l.of(word))]
@@ -45,17 +48,17 @@ var bareContractions = func() map[string]int {
 	return stems
 }()
 
-// bareEndings has, for each length and first letter of those, a bit for each last letter.
-var bareEndings = func() (endings [16][32]uint32) {
+// bareEndings has, for each length and middle letter, and each first letter, of those, a bit for each last letter.
+var bareEndings = func() (endings [32][32]uint32) {
 	for word := range bareContractions {
-		endings[len(word)][word[0]%32] |= 1 << (word[len(word)-1] % 32)
+		endings[(len(word)+int(word[len(word)/2]))%32][word[0]%32] |= 1 << (word[len(word)-1] % 32)
 	}
 	return endings
 }()
 
 // mayBeBareContraction rules out nearly every word without reading it.
 func mayBeBareContraction(word string) bool {
-	return bareEndings[len(word)%16][word[0]%32]>>(word[len(word)-1]%32)&1 != 0
+	return bareEndings[(len(word)+int(word[len(word)/2]))%32][word[0]%32]>>(word[len(word)-1]%32)&1 != 0
 }
 
 // mayBeOneWord reports whether what looks like a contraction without its

@@ -27,70 +27,95 @@ const (
 // The tokens may come from any tokenizer, and their offsets refer to text. To
 // go on, call it again with the same text and the remaining tokens.
 func SentenceLen(text string, tokens []Token) int {
-	tokens = tokens[:min(len(tokens), maxSentenceLen)]
-	stop := -1 // the end of the latest stop, while only closers have followed it
-	for n := 1; n < len(tokens); n++ {
-		last, next := &tokens[n-1], &tokens[n]
-		if gap := text[last.End:max(last.End, next.Start)]; gap != "" && gap != " " && strings.ContainsFunc(gap, isLineBreak) {
+	at := func(n int) Span { return Span{Start: tokens[n].Start, End: tokens[n].End} }
+	stop, limit := -1, min(len(tokens), maxSentenceLen)
+	for n := 1; n < limit; n++ {
+		if (stop >= 0 || mayEndBetween(text, tokens[n-1].End, tokens[n].Start)) && endsBetween(text, tokens[0].Start, &stop, at(n-1), at(n)) {
 			return n
 		}
-		if stop < 0 && cannotEndInStop(last.Text) {
-			continue
-		}
-		rest := strings.TrimRightFunc(last.Text, isCloser)
-		if isStop(runeBefore(rest, len(rest))) {
-			stop = last.Start + len(rest)
-		} else if stop >= 0 && rest != "" && !isSmiley(last.Text) {
-			stop = -1
-		}
-		if stop >= 0 && !trails(text, last, next) {
-			if endsSentence(text, tokens[0].Start, stop, last.End, next.Start) {
-				return n
-			}
-			stop = -1
-		}
 	}
-	return len(tokens)
+	return limit
 }
 
-// mayEndStop is true of the last byte of each stop and closer.
-var mayEndStop = func() (table [256]bool) {
-	for _, r := range stops + closers {
-		encoded := string(r)
-		table[encoded[len(encoded)-1]] = true
+// SentenceSpans is SentenceLen for offsets alone.
+func SentenceSpans(text string, tokens []Span) int {
+	stop, limit := -1, min(len(tokens), maxSentenceLen)
+	for n := 1; n < limit; n++ {
+		if (stop >= 0 || mayEndBetween(text, tokens[n-1].End, tokens[n].Start)) && endsBetween(text, tokens[0].Start, &stop, tokens[n-1], tokens[n]) {
+			return n
+		}
+	}
+	return limit
+}
+
+// mayEndBetween rules out, with no branch on the text, most places between tokens that
+// neither follow a stop nor hold a line break.
+func mayEndBetween(text string, end, next int) bool {
+	return end < 2 || end >= len(text) ||
+		stopEndings[text[end-1]]&stopEndings[256+int(text[end-2])]|uint(next-end)>>1|uint(text[end]-' ')>>7&uint(next-end) != 0
+}
+
+// stopEndings has a bit for each stop and closer: at its last byte, and 256 past any byte that can precede that.
+var stopEndings = func() (table [512]uint) {
+	for i, r := range []rune(stops + closers) {
+		encoded, bit := string(r), uint(1)<<(i%32)
+		table[encoded[len(encoded)-1]] |= bit
+		for before := range 256 {
+			if len(encoded) == 1 || byte(before) == encoded[len(encoded)-2] {
+				table[256+before] |= bit
+			}
+		}
 	}
 	return table
 }()
 
-// cannotEndInStop rules out most tokens without decoding them.
-func cannotEndInStop(token string) bool {
-	lead := byteAt(token, len(token)-hanLen)
-	return lead-0xE4 < 6 || !mayEndStop[byteAt(token, len(token)-1)]
+// endsBetween reports whether the sentence that begins at start ends between two tokens.
+// It keeps in stop the end of the latest stop, while only closers have followed that.
+func endsBetween(text string, start int, stop *int, last, next Span) bool {
+	if gap := text[last.End:max(last.End, next.Start)]; gap != " " && strings.ContainsFunc(gap, isLineBreak) {
+		return true
+	}
+	rest := strings.TrimRightFunc(last.In(text), isCloser)
+	if isStop(runeBefore(rest, len(rest))) {
+		*stop = last.Start + len(rest)
+	} else if *stop >= 0 && rest != "" && !isSmiley(last.In(text)) {
+		*stop = -1
+	}
+	if *stop < 0 || trails(text, last, next) {
+		return false
+	}
+	ends := endsSentence(text, start, *stop, last.End, next.Start)
+	*stop = -1
+	return ends
 }
 
-func isStop(r rune) bool { return strings.ContainsRune(stops, r) }
+func isStop(r rune) bool { return r == '.' || strings.ContainsRune(stops, r) }
 
-func isCloser(r rune) bool { return strings.ContainsRune(closers, r) }
+func isCloser(r rune) bool { return r != '.' && strings.ContainsRune(closers, r) }
 
 func isSmiley(token string) bool {
 	return token != "" && (emoticonEnd(token, 0) == len(token) || isEmoji(token))
 }
 
 // trails reports whether next, coming after a stop, is still part of the ending.
-func trails(text string, last, next *Token) bool {
-	r, size := runeAt(next.Text, 0)
+func trails(text string, last, next Span) bool {
+	if isASCIIAlnum(byteAt(text, next.Start)) && byteAt(text, next.Start+1) < utf8.RuneSelf || isCommonHanAt(text, next.Start) {
+		return false
+	}
+	token := next.In(text)
+	r, size := runeAt(token, 0)
 	touches := last.End == next.Start
 	if r != '"' && r != '\'' && r != '＂' {
-		return isCloser(r) || isStop(r) && (touches || size == len(next.Text)) || isSmiley(next.Text)
+		return isCloser(r) || isStop(r) && (touches || size == len(token)) || isSmiley(token)
 	}
 	// A straight quote shows its direction by the spaces around it. Chinese has
 	// none, so there it closes if an odd number came before it on the line.
 	if atSpace(text, next.End) || !touches || text[last.End-1] < utf8.RuneSelf {
-		return touches || atSpace(text, next.End) && size == len(next.Text)
+		return touches || atSpace(text, next.End) && size == len(token)
 	}
 	before := text[max(0, next.Start-quoteLookBack):next.Start]
 	before = before[strings.LastIndexByte(before, '\n')+1:]
-	return strings.Count(before, next.Text[:size])%2 == 1
+	return strings.Count(before, token[:size])%2 == 1
 }
 
 // endsSentence decides on a sentence that begins at start, has a stop ending at

@@ -8,6 +8,13 @@
 // that follows a space stands alone.
 package tokenize
 
+import (
+	"slices"
+	"sync"
+
+	"github.com/seqtag/seqtag/internal/layer"
+)
+
 // A Token is a piece of a text. Start and End are byte offsets, and
 // text[Start:End] == Text.
 type Token struct {
@@ -16,6 +23,9 @@ type Token struct {
 	Start int    `json:"start"`
 	End   int    `json:"end"`
 }
+
+// A Span is a Token's Start and End alone, for callers that make no strings.
+type Span = layer.Span
 
 // A Tokenizer splits text into tokens. It is safe for concurrent use.
 type Tokenizer interface {
@@ -28,10 +38,15 @@ type Tokenizer interface {
 type Characters struct{}
 
 // AppendTokens implements [Tokenizer].
-func (Characters) AppendTokens(dst []Token, text string) []Token {
+func (c Characters) AppendTokens(dst []Token, text string) []Token {
+	return appendTokens(dst, text, c.AppendSpans)
+}
+
+// AppendSpans is AppendTokens for offsets alone.
+func (Characters) AppendSpans(dst []Span, text string) []Span {
 	for start := skipSpace(text, 0); start < len(text); {
 		end := graphemeEnd(text, start)
-		dst = append(dst, tokenAt(text, start, end))
+		dst = append(dst, Span{Start: start, End: end})
 		start = skipSpace(text, end)
 	}
 	return dst
@@ -41,15 +56,33 @@ func (Characters) AppendTokens(dst []Token, text string) []Token {
 type Fields struct{}
 
 // AppendTokens implements [Tokenizer].
-func (Fields) AppendTokens(dst []Token, text string) []Token {
+func (f Fields) AppendTokens(dst []Token, text string) []Token {
+	return appendTokens(dst, text, f.AppendSpans)
+}
+
+// AppendSpans is AppendTokens for offsets alone.
+func (Fields) AppendSpans(dst []Span, text string) []Span {
 	for start := skipSpace(text, 0); start < len(text); {
 		end := start + 1
 		for !atSpace(text, end) {
 			end++
 		}
-		dst = append(dst, tokenAt(text, start, end))
+		dst = append(dst, Span{Start: start, End: end})
 		start = skipSpace(text, end)
 	}
+	return dst
+}
+
+var spanBuffers = sync.Pool{New: func() any { return new([]Span) }}
+
+func appendTokens(dst []Token, text string, appendSpans func([]Span, string) []Span) []Token {
+	spans := spanBuffers.Get().(*[]Span)
+	*spans = appendSpans((*spans)[:0], text)
+	dst = slices.Grow(dst, len(*spans))
+	for _, s := range *spans {
+		dst = append(dst, tokenAt(text, s.Start, s.End))
+	}
+	spanBuffers.Put(spans)
 	return dst
 }
 

@@ -17,7 +17,7 @@ const family = "👨\u200D👩\u200D👧"
 func randomText(r *rand.Rand) string {
 	pieces := []string{
 		"山", "水", "茶", "茶叶", "𠮷", "。", "，", "“", "”", "…", "—", "》", "あ", "한", "\u1100", "\u1161", "ก", "क्", "ष",
-		"a", "I", "s", "t", "n't", "Mr", "its", "cannot", "é", "Ａ", "１", "．", "1", "300", "pm", "www", "com", "doc",
+		"a", "I", "s", "t", "n't", "'s ", "non", "Mr", "its", "cannot", "é", "Ａ", "１", "．", "1", "300", "pm", "www", "com", "doc",
 		"he is ", " to me", "山水画", "三", "点", "五", "万", "分之", "捌", "²", "⁻", "e", "^", "T", "2024-03-18", "10:30", "：", "－", "−", "0", "x", "Mar",
 		"http://", "mailto:", "@", ".", ".", ",", "'", "’", "\"", "-", "_", "/", ":", "(", ")", "!", "?", "+", "#", "&", "=", "<", "$", "*",
 		" ", " ", "\t", "\n", "\r\n", "\u00A0", "\u3000", "\u200B", "\uFEFF", "\u00AD", "\x00",
@@ -106,9 +106,13 @@ func checkTiling(t *testing.T, name, text string, tokens []Token) {
 
 func checkSentences(t *testing.T, text string, tokens []Token) {
 	t.Helper()
+	var spans []Span
+	for _, token := range tokens {
+		spans = append(spans, Span{Start: token.Start, End: token.End})
+	}
 	for len(tokens) > 0 {
 		n := SentenceLen(text, tokens)
-		if n < 1 || n > min(len(tokens), maxSentenceLen) {
+		if n != SentenceSpans(text, spans[len(spans)-len(tokens):]) || n < 1 || n > min(len(tokens), maxSentenceLen) {
 			t.Fatalf("SentenceLen on %+.80q = %d of %d tokens", text, n, len(tokens))
 		}
 		tokens = tokens[n:]
@@ -129,12 +133,12 @@ func checkInvariants(t *testing.T, tokenizers map[string]Tokenizer, text string)
 	if want := unitsByGeneralPath(text); !slices.Equal(units, want) {
 		t.Fatalf("units of %+q = %v, but by the general path %v", text, units, want)
 	}
-	var plain []Token
+	var plain []Span
 	for i := 0; i < len(text); {
 		plain, i = appendEnglishToken(plain, text, i)
 	}
-	if got := (English{}).AppendTokens(nil, text); !slices.Equal(got, plain) {
-		t.Fatalf("English on %+q = %+q, but by the general path %+q", text, joined(got), joined(plain))
+	if got := (English{}).AppendSpans(nil, text); !slices.Equal(got, plain) {
+		t.Fatalf("English on %+q = %v, but by the general path %v", text, got, plain)
 	}
 	if IsChinese(text) != weighsChinese(text) {
 		t.Fatalf("IsChinese(%+q) differs from the general path", text)

@@ -151,5 +151,5 @@ func (m *Matcher) isAtomEdge(i int) bool {
 // mustBeginAtom is true after a space, and at a common Han character that follows
 // ASCII or a character from U+1000 to U+FFFF. None of those joins what comes next.
 func mustBeginAtom(text string, i int) bool {
-	return i == 0 || text[i-1] == ' ' || text[i]-0xE4 < 6 && (text[i-1] < 0x80 || i >= 3 && text[i-3]-0xE1 < 15)
+	return i == 0 || text[i-1] == ' ' || text[i]-0xE4 < 6 && (text[i-1] < 0x80 || i >= 3 && text[i-3]-0xE1 < 15 && text[i-2] < 0xC0)
 }
