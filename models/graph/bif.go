@@ -17,8 +17,8 @@ type bifParser struct {
 
 // readBIF reads the variable blocks and then the probability blocks, so that they may
 // come in any order. The format allows other blocks, and any text between blocks.
-func readBIF(name, text string) (*Model, error) {
-	p := &bifParser{bifScanner{parser: parser{name: name, line: 1}, rest: text}, &Model{}}
+func readBIF(start parser) (*Model, error) {
+	p := &bifParser{bifScanner{parser: start}, &Model{}}
 	var bodies []bifScanner // where each probability block starts
 	var tables []factor
 	for t := p.next(); !t.is(""); t = p.next() {
@@ -36,7 +36,7 @@ func readBIF(name, text string) (*Model, error) {
 		return nil, p.err
 	}
 	if len(p.model.variables) == 0 {
-		return nil, fmt.Errorf("%s: this is neither BIF, which has variable blocks, nor UAI, which starts with BAYES or MARKOV", name)
+		return nil, fmt.Errorf("%s: this is neither BIF, which has variable blocks, nor UAI, which starts with BAYES or MARKOV", p.name)
 	}
 
 	for i := 0; i < len(bodies) && p.err == nil; i++ {

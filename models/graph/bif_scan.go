@@ -18,7 +18,6 @@ const bifMarks = "{}();"
 // A bifScanner cuts BIF into tokens. Commas and bars count as spaces, and comments are those of C++.
 type bifScanner struct {
 	parser
-	rest     string
 	inStates bool // brackets may then be part of a word
 }
 
@@ -62,15 +61,6 @@ func bifWordLength(text string, isState bool) int {
 		}
 	}
 	return len(text)
-}
-
-func (s *bifScanner) take(n int) string {
-	taken := s.rest[:n]
-	s.rest = s.rest[n:]
-	if s.rest != "" { // the end of the file is on its last line
-		s.line += strings.Count(taken, "\n")
-	}
-	return taken
 }
 
 // enclosed takes the text from opener to closer, and returns what lies between.

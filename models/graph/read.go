@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/seqtag/seqtag/internal/textio"
 )
@@ -26,17 +27,29 @@ func Read(r io.Reader, name string) (*Model, error) {
 	if err != nil {
 		return nil, textio.WithEncodingFlag(err, "")
 	}
-	if isUAI(text) {
-		return readUAI(name, text)
+	start := parser{name: name, line: 1, rest: text}
+	uai := uaiParser{start}
+	if kind := strings.ToUpper(uai.word()); kind == "BAYES" || kind == "MARKOV" {
+		return uai.read(text, kind == "BAYES")
 	}
-	return readBIF(name, text)
+	return readBIF(start)
 }
 
 // A parser keeps the first error of a file, so that its steps need not pass it on.
 type parser struct {
 	name string
 	line int
+	rest string
 	err  error
+}
+
+func (p *parser) take(n int) string {
+	taken := p.rest[:n]
+	p.rest = p.rest[n:]
+	if p.rest != "" { // the end of the file is on its last line
+		p.line += strings.Count(taken, "\n")
+	}
+	return taken
 }
 
 func (p *parser) failf(format string, args ...any) {

@@ -1,56 +1,35 @@
 package graph
 
 import (
-	"iter"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // maxUAIStates bounds the states of all variables together, since a few digits declare any number.
 const maxUAIStates = 1 << 22
 
-// uaiWords yields the words of a file with their lines. A comment starts at #, or is a line that starts with c.
-func uaiWords(text string) iter.Seq2[string, int] {
-	return func(yield func(string, int) bool) {
-		number := 0
-		for line := range strings.Lines(text) {
-			number++
-			line, _, _ = strings.Cut(line, "#")
-			if strings.HasPrefix(strings.TrimSpace(line), "c") {
-				continue
-			}
-			for word := range strings.FieldsSeq(line) {
-				if !yield(word, number) {
-					return
-				}
-			}
+type uaiParser struct{ parser }
+
+// word returns "" at the end of the file. A comment starts at #, or is a line that starts with c.
+func (p *uaiParser) word() string {
+	for startsLine := p.line == 1; ; {
+		gap := p.take(len(p.rest) - len(strings.TrimLeftFunc(p.rest, unicode.IsSpace)))
+		startsLine = startsLine || strings.Contains(gap, "\n")
+		if p.rest == "" || p.rest[0] != '#' && !(startsLine && p.rest[0] == 'c') {
+			// The text ends with a line break.
+			return p.take(max(strings.IndexFunc(p.rest, func(r rune) bool { return r == '#' || unicode.IsSpace(r) }), 0))
 		}
+		p.take(strings.IndexByte(p.rest, '\n'))
 	}
 }
 
-func isUAI(text string) bool {
-	for word := range uaiWords(text) {
-		return strings.EqualFold(word, "BAYES") || strings.EqualFold(word, "MARKOV")
-	}
-	return false
-}
-
-type uaiParser struct {
-	parser
-	pull func() (word string, line int, more bool)
-}
-
-// readUAI reads the kind of model, the variables' sizes, the factors' scopes and then
+// read follows the kind of model. It reads the variables' sizes, the factors' scopes and then
 // their values. Variables and states are named by their numbers, from 0.
-func readUAI(name, text string) (*Model, error) {
-	pull, stop := iter.Pull2(uaiWords(text))
-	defer stop()
-	p := &uaiParser{parser{name: name}, pull}
+func (p *uaiParser) read(text string, isNetwork bool) (*Model, error) {
 	m := &Model{}
-
-	isNetwork := strings.EqualFold(p.word(), "BAYES")
 	p.variables(m)
 	factors := p.scopes(m)
 	p.allowForAgrum(m, factors, text)
@@ -136,14 +115,6 @@ func (p *uaiParser) allowForAgrum(m *Model, factors []factor, text string) {
 		slices.Reverse(scope)
 		factors[i].scope = scope
 	}
-}
-
-func (p *uaiParser) word() string {
-	word, line, more := p.pull()
-	if more {
-		p.line = line
-	}
-	return word
 }
 
 func (p *uaiParser) count(what string) int {

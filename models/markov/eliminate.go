@@ -71,7 +71,7 @@ type elimination struct {
 	through []moves   // how much of each node's way went through each earlier one
 
 	weights     []float64 // of the row at work, by node
-	earlier     []int32 // descending
+	earlier     []int32   // descending
 	staying     []int32
 	moves, work int
 }
