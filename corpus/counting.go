@@ -83,40 +83,48 @@ func (c counting) step(text string) (size, width int) {
 	return size, 1
 }
 
-// A placing is where a counting puts annotations, up to the first that does not fit.
+// A placing is where a counting puts annotations. One that does not fit has no Offsets.
 type placing struct {
 	counting
 	offsets []Offsets
-	misfit  error
-	rough   int // how many ends are where an annotator would hardly put them
+	misfits int
+	misfit  error // about the first
+	doubts  int
 }
 
 func (c counting) place(annotations []annotation) placing {
-	p := placing{counting: c, offsets: make([]Offsets, 0, len(annotations))}
+	p := placing{counting: c, offsets: make([]Offsets, len(annotations))}
 	var places []int
 	for i, a := range annotations {
 		if i == 0 || a.text != annotations[i-1].text {
 			places = c.appendPlaces(slices.Grow(places[:0], len(a.text)+1), a.text)
 		}
-		if a.start < 0 || a.end <= a.start || a.end >= len(places) || places[a.start] == nowhere || places[a.end] <= places[a.start] {
-			p.misfit = a.errorf("%v is empty or outside the text, which has %d characters; mend its offsets", a, utf8.RuneCountInString(a.text))
-			break
+		covered := ""
+		if 0 <= a.start && a.start < a.end && a.end < len(places) && places[a.start] != nowhere && places[a.end] != nowhere {
+			covered = a.text[places[a.start]:places[a.end]]
 		}
-		o := Offsets{places[a.start], places[a.end]}
-		if covered := a.text[o.Start:o.End]; !a.quotes(covered) {
-			p.misfit = a.errorf("%v should be %.60q, but the text there is %.60q; mend its offsets, or restore the text that was annotated",
-				a, a.quote, covered)
-			break
+		if covered != "" && a.quotes(covered) {
+			p.offsets[i] = trimmed(a.text, Offsets{places[a.start], places[a.end]})
+			continue
 		}
-		p.offsets = append(p.offsets, trimmed(a.text, o))
+		p.misfits++
+		if p.misfit == nil {
+			p.misfit = a.misfit(covered)
+		}
 	}
 	return p
 }
 
-func byReach(a, b placing) int { return len(a.offsets) - len(b.offsets) }
+func (a annotation) misfit(covered string) error {
+	if covered == "" {
+		return a.errorf("%v is empty or outside the text, which has %d characters; mend its offsets", a, utf8.RuneCountInString(a.text))
+	}
+	return a.errorf("%v should be %.60q, but the text there is %.60q; mend its offsets, or restore the text that was annotated",
+		a, a.quote, covered)
+}
 
 // firstFit places annotations whose quotes tell a right counting from a wrong one. If
-// none is right, the misfit is that of the one that got furthest.
+// none is right, the misfit is that of the one that has fewest.
 func firstFit(annotations []annotation, countings []counting) placing {
 	var failed []placing
 	for _, c := range countings {
@@ -126,31 +134,40 @@ func firstFit(annotations []annotation, countings []counting) placing {
 		}
 		failed = append(failed, p)
 	}
-	return slices.MaxFunc(failed, byReach)
+	return slices.MinFunc(failed, func(a, b placing) int { return a.misfits - b.misfits })
 }
 
 // bestFit places a file's annotations that have no quotes. They share one counting: that
-// which fits them all and leaves the fewest rough ends. A tie that matters is an error.
+// which leaves the fewest doubts. A tie that matters is an error. A misfit weighs only a
+// little more than two rough ends, so that one mistyped range does not shift all others.
 func bestFit(annotations []annotation, countings []counting) ([]Offsets, error) {
+	isPlain := true
+	for i := 0; isPlain && i < len(annotations); i++ {
+		text := annotations[i].text
+		isPlain = i > 0 && text == annotations[i-1].text || isASCII(text) && !strings.Contains(text, "\r")
+	}
+	if isPlain { // every counting is the same
+		countings = countings[:1]
+	}
 	var tried []placing
 	for _, c := range countings {
 		p := c.place(annotations)
+		p.doubts = 3 * p.misfits
 		for i, o := range p.offsets {
-			p.rough += roughEnds(annotations[i].text, o)
+			p.doubts += roughEnds(annotations[i].text, o)
 		}
 		tried = append(tried, p)
 	}
-	if furthest := slices.MaxFunc(tried, byReach); furthest.misfit != nil {
-		return nil, furthest.misfit
+	best := slices.MinFunc(tried, func(a, b placing) int { return a.doubts - b.doubts })
+	if best.misfit != nil {
+		return nil, best.misfit
 	}
-	tried = slices.DeleteFunc(tried, func(p placing) bool { return p.misfit != nil })
-	best := slices.MinFunc(tried, func(a, b placing) int { return a.rough - b.rough })
 	for i, a := range annotations {
 		rivals := []placing{best}
 		for _, p := range tried {
 			isNew := !slices.ContainsFunc(rivals, func(rival placing) bool { return rival.offsets[i] == p.offsets[i] })
 			isLikely := p.unit != Bytes || a.usualUnit == Bytes // no annotation tool counts bytes, though we do
-			if p.rough == best.rough && isNew && isLikely {
+			if p.doubts == best.doubts && p.misfit == nil && isNew && isLikely {
 				rivals = append(rivals, p)
 			}
 		}
@@ -171,13 +188,17 @@ func (a annotation) ambiguity(i int, rivals []placing) error {
 
 // roughEnds counts the ends of a range that cut a word or take in a Chinese stop or comma.
 func roughEnds(text string, o Offsets) (rough int) {
+	if o.Start == o.End {
+		return 0
+	}
 	first, _ := utf8.DecodeRuneInString(text[o.Start:])
 	last, _ := utf8.DecodeLastRuneInString(text[:o.End])
 	const stops = "，。、；：！？"
-	for _, isRough := range []bool{cutsWord(text, o.Start), cutsWord(text, o.End), strings.ContainsRune(stops, first), strings.ContainsRune(stops, last)} {
-		if isRough {
-			rough++
-		}
+	if cutsWord(text, o.Start) || strings.ContainsRune(stops, first) {
+		rough++
+	}
+	if cutsWord(text, o.End) || strings.ContainsRune(stops, last) {
+		rough++
 	}
 	return rough
 }
@@ -188,5 +209,5 @@ var spelling = []*unicode.RangeTable{unicode.Latin, unicode.Greek, unicode.Cyril
 func cutsWord(text string, offset int) bool {
 	before, _ := utf8.DecodeLastRuneInString(text[:offset])
 	after, _ := utf8.DecodeRuneInString(text[offset:])
-	return unicode.In(before, spelling...) && unicode.In(after, spelling...)
+	return before != ' ' && after != ' ' && unicode.In(before, spelling...) && unicode.In(after, spelling...)
 }

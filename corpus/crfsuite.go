@@ -94,16 +94,11 @@ func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
 func isEscape(s string) bool { return len(s) > 1 && s[0] == '\\' && (s[1] == ':' || s[1] == '\\') }
 
+var escapes = strings.NewReplacer(`\:`, ":", `\\`, `\`)
+
 func unescape(s string) string {
 	if strings.IndexByte(s, '\\') < 0 {
 		return s
 	}
-	plain := make([]byte, 0, len(s))
-	for i := 0; i < len(s); i++ {
-		if isEscape(s[i:]) {
-			i++
-		}
-		plain = append(plain, s[i])
-	}
-	return string(plain)
+	return escapes.Replace(s)
 }

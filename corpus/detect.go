@@ -172,8 +172,9 @@ func (t *table) isColumns() bool {
 	case t.countsRows(words) || t.likelyLabelColumn(t.likelyWordColumn()) >= 0 && (t.tabbed || t.hasSentences() || t.width == 2):
 		return true
 	}
-	isPair, recur := t.width == 2, distinct(last) < t.len()
-	return !most(last, isPunctuation) && (areTagsOf(last, words) || isPair && (t.tabbed || recur || every(last, isASCII)) || recur && t.hasSentences())
+	recur := distinct(last) < t.len()
+	arePairs := t.width == 2 && (t.tabbed || recur || every(last, isASCII))
+	return !most(last, isPunctuation) && (areTagsOf(last, words) || arePairs || recur && t.hasSentences())
 }
 
 // foreignForms are those that would otherwise pass for words or slash.
@@ -183,8 +184,10 @@ var foreignForms = []struct {
 }{
 	{regexp.MustCompile(`^\s*[\[{]*\s*"[^"]*"\s*:.*["\[\]{}\d],?$`), "JSON, but starts with something else; remove what is above it"},
 	{regexp.MustCompile(`^\s*\((\s*\()?[A-Z][^\s()]*(\s*\(|\s*$)`), "bracketed parse trees" + writeSlash},
-	{regexp.MustCompile(`^\s*(\w+ = )?\[\s*([\[(]\s*["']|["'][^"']*["']\s*,)|^\s*\(["'].*["'], *\{`), "lists as Python writes them; save them as JSON with ranges, or as word/TAG"},
-	{regexp.MustCompile(`^\s*<(\?xml|!DOCTYPE)|<[A-Za-z]\w*( [^<>]*)?>[^<>]*</[A-Za-z]\w*>`), "XML or other markup, which is not read; " + spansShape},
+	{regexp.MustCompile(`^\s*(\w+ = )?\[\s*([\[(]\s*["']|["'][^"']*["']\s*,)|^\s*\(["'].*["'], *\{`),
+		"lists as Python writes them; save them as JSON with ranges, or as word/TAG"},
+	{regexp.MustCompile(`<(\?xml|!DOCTYPE|[A-Za-z]\w*( [^<>]*)?>[^<>]*</[A-Za-z]\w*>)`),
+		"XML or other markup, which is not read; " + spansShape},
 	{regexp.MustCompile(`^\d+\|[ta]\|`), "PubTator's abstracts and ranges, which are not read; " + spansShape},
 }
 
@@ -206,7 +209,6 @@ var gluedTag = regexp.MustCompile(`(\P{ASCII}[-(<\[{]?|[a-z][-(<\[{])[A-Z][-A-Z$
 // checkWords refuses tokens that would be no words.
 func checkWords(tokens []string) error {
 	const longestWord, overrule = 8, " (%v reads the tokens as they are)"
-	tokens = tokens[:min(len(tokens), sampleRows)]
 	switch {
 	case most(tokens, func(token string) bool { return utf8.RuneCountInString(token) > longestWord && isUnspaced(token) }):
 		return option.Errorf("the text is not split into words; put spaces between them"+overrule, option.Set("Format", Words))

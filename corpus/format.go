@@ -26,8 +26,7 @@ const (
 
 // ParseFormat returns the format with the given name.
 func ParseFormat(name string) (Format, error) {
-	switch f := Format(strings.ToLower(name)); f {
-	case Text, Words, Slash, Columns, CoNLLU, CRFsuite, JSONL, Spans, Brat:
+	if f := Format(strings.ToLower(name)); parsers[f] != nil {
 		return f, nil
 	}
 	return "", fmt.Errorf("unknown format %q; choose text, words, slash, columns, conllu, crfsuite, jsonl, spans or brat", name)

@@ -44,9 +44,10 @@ func (r *Reader) takeRecord(s *Sentence, rec record) error {
 	for _, name := range slices.Sorted(maps.Keys(rec)) {
 		switch name {
 		case "text":
-			if json.Unmarshal(rec[name], &s.Text) != nil {
+			if kind := rec.kind(name); kind != 0 && kind != '"' {
 				return r.wrongType(name)
 			}
+			s.Text = rec.text(name)
 		case "tokens", "probability", "nbest": // stale once the sentence is written again
 		case "entities":
 			if rec[displaced] == nil && !rec.hasPredictions() {
@@ -160,7 +161,8 @@ func (r *Reader) takeTokens(s *Sentence, tokens []jsonToken) error {
 			return r.record.errorf("the token %.60q has no label; label every token", token.Text)
 		}
 		if s.Text != "" && token.Start != nil && token.End != nil {
-			places = append(places, annotation{location: r.record, text: s.Text, label: "token", start: *token.Start, end: *token.End, quote: token.Text})
+			places = append(places, annotation{location: r.record, text: s.Text, label: "token",
+				start: *token.Start, end: *token.End, quote: token.Text})
 		}
 	}
 	p := firstFit(places, []counting{{unit: Bytes}, {unit: Chars}, {unit: UTF16}})

@@ -83,7 +83,7 @@ type Reader struct {
 	lines   *textio.Lines
 	name    string
 	options Options
-	parse   func(*Sentence) error
+	parse   func(*Reader, *Sentence) error
 	current Sentence // kept here so that parsing it allocates nothing
 	started bool
 	err     error
@@ -126,35 +126,19 @@ func NewReader(r io.Reader, name string, o Options) (*Reader, error) {
 	if o.LabelIn != "" && o.LabelIn != reader.Format() {
 		reader.options.Label = ""
 	}
-	if err := reader.chooseParser(); err != nil {
-		return nil, reader.named(err)
+	reader.parse = parsers[reader.Format()]
+	if reader.Format() == CoNLLU {
+		if reader.label, err = conlluLabelColumn(reader.options.Label); err != nil {
+			return nil, reader.named(err)
+		}
 	}
 	return reader, nil
 }
 
-func (r *Reader) chooseParser() (err error) {
-	switch r.options.Format {
-	case Text:
-		r.parse = r.readText
-	case Words:
-		r.parse = r.readWords
-	case Slash:
-		r.parse = r.readSlash
-	case JSONL:
-		r.parse = r.readJSONL
-	case CRFsuite:
-		r.parse = r.readCRFsuite
-	case Columns:
-		r.parse = r.readColumns
-	case CoNLLU:
-		r.parse = r.readCoNLLU
-		r.label, err = conlluLabelColumn(r.options.Label)
-	case Spans:
-		r.parse = r.readSpans
-	case Brat:
-		r.parse = r.readBrat
-	}
-	return err
+var parsers = map[Format]func(*Reader, *Sentence) error{
+	Text: (*Reader).readText, Words: (*Reader).readWords, Slash: (*Reader).readSlash,
+	Columns: (*Reader).readColumns, CoNLLU: (*Reader).readCoNLLU, CRFsuite: (*Reader).readCRFsuite,
+	JSONL: (*Reader).readJSONL, Spans: (*Reader).readSpans, Brat: (*Reader).readBrat,
 }
 
 // warn tells the caller of something that loses no annotation.
@@ -187,7 +171,7 @@ func (r *Reader) Read() (Sentence, error) {
 		return Sentence{}, r.err
 	}
 	r.current = Sentence{Format: r.options.Format, File: r.name}
-	r.err = r.parse(&r.current)
+	r.err = r.parse(r, &r.current)
 	if r.err == io.EOF && !r.started && !r.options.Input {
 		r.err = fmt.Errorf("%s: the file holds no sentences", r.name)
 	}
@@ -204,6 +188,9 @@ func (r *Reader) Ready() bool {
 	arrived := r.lines.Peek(0)
 	switch r.options.Format {
 	case Columns, CoNLLU, CRFsuite:
+		if end := strings.Index(arrived, "\n\n"); end > 0 { // one token above a blank line is enough
+			arrived = arrived[strings.LastIndexByte(arrived[:end], '\n')+1:]
+		}
 		started := false
 		for line := range strings.Lines(arrived) {
 			blank := isBlank(line) && !r.isWideSpaceToken(strings.TrimRight(line, "\r\n"))

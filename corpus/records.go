@@ -34,8 +34,15 @@ func (rec record) kind(name string) byte {
 
 // text returns a member that is a string, and otherwise "".
 func (rec record) text(name string) string {
+	value := rec[name]
+	switch {
+	case rec.kind(name) != '"':
+		return ""
+	case bytes.IndexByte(value, '\\') < 0:
+		return string(value[1 : len(value)-1])
+	}
 	var s string
-	_ = json.Unmarshal(rec[name], &s) // any other value leaves s empty
+	_ = json.Unmarshal(value, &s) // it has been parsed once
 	return s
 }
 

@@ -45,9 +45,12 @@ func newSample(text string) (s sample) {
 // hasSentences reports whether blank lines part the rows into groups.
 func (s sample) hasSentences() bool { return s.blocks > 1 && 2*len(s.rows) >= 3*s.blocks }
 
-// tokens splits the rows as words and slash do. Bare punctuation shows neither, and is left out.
-func (s sample) tokens() []string {
-	return slices.DeleteFunc(appendTokens(nil, strings.Join(s.rows, " ")), isPunctuation)
+// tokens splits the first rows as words and slash do. Bare punctuation shows neither, and is left out.
+func (s sample) tokens() (tokens []string) {
+	for i := 0; i < len(s.rows) && len(tokens) < sampleRows; i++ {
+		tokens = appendTokens(tokens, s.rows[i])
+	}
+	return slices.DeleteFunc(tokens, isPunctuation)
 }
 
 // isTokenALine reports whether the rows are single words, in sentences. Verse is not.

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/seqtag/seqtag/internal/option"
@@ -92,16 +93,7 @@ func closesCompound(label string) bool {
 	return strings.IndexByte(label, ']') > 0 && strings.IndexByte(label, '[') < 0
 }
 
-// isLineID recognises what starts each line of the People's Daily corpus.
-func isLineID(token string) bool {
-	const pattern = "00000000-00-000-000/m"
-	if len(token) != len(pattern) {
-		return false
-	}
-	for i := range len(pattern) {
-		if c := token[i]; c != pattern[i] && (pattern[i] != '0' || c < '0' || c > '9') {
-			return false
-		}
-	}
-	return true
-}
+// lineID is what starts each line of the People's Daily corpus.
+var lineID = regexp.MustCompile(`^\d{8}-\d\d-\d{3}-\d{3}/m$`)
+
+func isLineID(token string) bool { return strings.HasSuffix(token, "/m") && lineID.MatchString(token) }

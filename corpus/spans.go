@@ -89,8 +89,6 @@ func (r *Reader) addMarkedText(t markedText, finished map[string]bool) (err erro
 	case rec.isTrue("_is_binary"):
 		return r.leaveOut(t.errorf("the task answers yes or no to one range, and says nothing of the rest of its text"))
 	case rec.isUnfinished():
-		r.warn(t.errorf("the task was skipped or has no annotation, so it is left out"))
-		return nil
 	case task != "" && finished[task]:
 		return r.settle(t.errorf("the task has several annotations"), "the first is used", "keep one")
 	case rec.isTask():
@@ -98,6 +96,10 @@ func (r *Reader) addMarkedText(t markedText, finished map[string]bool) (err erro
 	default:
 		finished[task] = true
 		items, err = t.listedRanges()
+	}
+	if err == nil && items == nil && (t.rec.isTask() || t.rec.isUnfinished()) {
+		r.warn(t.errorf("the task was skipped or has no annotation, so it is left out"))
+		return nil
 	}
 	for i := 0; i < len(items) && err == nil; i++ {
 		err = r.addRange(&t, items[i])
@@ -109,7 +111,10 @@ func (r *Reader) addMarkedText(t markedText, finished map[string]bool) (err erro
 // leaveOutPredictions drops the texts that have only our own "entities", in a file whose
 // other texts show that those stand beside the annotation.
 func (r *Reader) leaveOutPredictions() {
-	if !slices.ContainsFunc(r.texts, func(t markedText) bool { return t.rec.hasPredictions() && !t.isPredicted && hasRanges(t) }) {
+	hasBoth := func(t markedText) bool {
+		return !t.isPredicted && t.rec["entities"] != nil && hasRanges(t) && t.rec.hasPredictions()
+	}
+	if !slices.ContainsFunc(r.texts, hasBoth) {
 		return
 	}
 	r.texts = slices.DeleteFunc(r.texts, func(t markedText) bool {
@@ -157,7 +162,8 @@ func (r *Reader) placeRanges() error {
 	// A cut word is how a text shows that it was changed after it was annotated.
 	for i, a := range unquoted {
 		if o := offsets[i]; lacksQuote(a) && (cutsWord(a.text, o.Start) || cutsWord(a.text, o.End)) {
-			r.warn(a.errorf("%v, %.60q, cuts a word; it is kept, but check that the text is the one that was annotated", a, a.text[o.Start:o.End]))
+			r.warn(a.errorf("%v, %.60q, cuts a word; it is kept, but check that the text is the one that was annotated",
+				a, a.text[o.Start:o.End]))
 			break
 		}
 	}

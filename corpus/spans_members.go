@@ -39,7 +39,8 @@ func (t *markedText) findText(shown string) (name string, err error) {
 		return "", t.errorf(`the object has no "text"; give that name to the text that was annotated`)
 	}
 	t.setText(members.text(name))
-	if isStudio && hasRanges(*t) && link.MatchString(t.text) && (lacksQuote(t.annotations[0]) || !strings.Contains(t.text, t.annotations[0].quote)) {
+	isQuoted := func(a annotation) bool { return !lacksQuote(a) && strings.Contains(a.text, a.quote) }
+	if isStudio && hasRanges(*t) && !isQuoted(t.annotations[0]) && link.MatchString(t.text) {
 		return "", t.errorf("the text is missing: %.80q only says where Label Studio found it; put that file's contents in its place", t.text)
 	}
 	return name, nil
@@ -174,7 +175,8 @@ func (t *markedText) addCLUENER(value jsonValue) error {
 	for _, label := range slices.Sorted(maps.Keys(types)) {
 		for _, quote := range slices.Sorted(maps.Keys(types[label])) {
 			for _, ends := range types[label][quote] {
-				t.annotations = append(t.annotations, annotation{location: t.location, label: label, start: ends[0], end: ends[1] + 1, quote: quote})
+				a := annotation{location: t.location, label: label, start: ends[0], end: ends[1] + 1, quote: quote}
+				t.annotations = append(t.annotations, a)
 			}
 		}
 	}
@@ -249,7 +251,8 @@ func (r *Reader) addRange(t *markedText, item jsonValue) error {
 		}
 	}
 	if !ok {
-		return t.errorf("%.80s is not a range with a whole number for its start and end; %s", strings.Join(strings.Fields(string(item)), " "), spansShape)
+		oneLine := strings.Join(strings.Fields(string(item)), " ")
+		return t.errorf("%.80s is not a range with a whole number for its start and end; %s", oneLine, spansShape)
 	}
 	a := annotation{location: t.location, label: "range", start: int(*f.Start), end: int(*f.End), quote: f.Text}
 	switch labels := f.labels(); {

@@ -18,16 +18,10 @@ func (rec record) holdsRegions(name string) bool { return rec.firstRange(name).i
 // isDeclined reports whether Prodigy's annotator gave another answer than accept.
 func (rec record) isDeclined() bool { return isOneOf(rec.text("answer"), "reject ignore") }
 
-func (rec record) isSkipped() bool { return rec.isTrue("was_cancelled") || rec.isTrue("skipped") }
-
-// isUnfinished reports whether nobody has done a task of Label Studio.
+// isUnfinished reports whether a short task was skipped, or is of no annotator.
 func (rec record) isUnfinished() bool {
-	if rec.isTask() {
-		done, ok := rec.submissions()
-		return ok && len(done) == 0
-	}
 	id := string(rec["annotation_id"])
-	return rec.isShortTask() && (id == "null" || id == `""` || rec.isSkipped())
+	return rec.isShortTask() && (id == "null" || id == `""` || rec.isTrue("was_cancelled") || rec.isTrue("skipped"))
 }
 
 // sharedTask returns what the records of several annotators of one text have in common, or "".
@@ -45,32 +39,36 @@ func (rec record) sharedTask() string {
 	return task
 }
 
-// submissions returns what annotators finished. A model's predictions are none.
-func (rec record) submissions() (done []record, ok bool) {
-	name := "annotations"
-	if rec[name] == nil {
-		name = "completions"
-	}
-	ok = rec[name] == nil || json.Unmarshal(rec[name], &done) == nil
-	return slices.DeleteFunc(done, record.isSkipped), ok
-}
-
-// taskResults returns the ranges of a finished task.
-func (r *Reader) taskResults(t *markedText) (items []jsonValue, _ error) {
-	done, ok := t.rec.submissions()
-	chosen := slices.IndexFunc(done, func(s record) bool { return s.isTrue("ground_truth") })
-	var results []struct {
+// A submission is one annotator's work on a task. A model's predictions are none.
+type submission struct {
+	Cancelled   bool `json:"was_cancelled"`
+	Skipped     bool
+	GroundTruth bool `json:"ground_truth"`
+	Result      []struct {
 		Target string `json:"to_name"`
 		Value  jsonValue
 	}
-	if !ok || json.Unmarshal(done[max(chosen, 0)]["result"], &results) != nil {
-		return nil, t.errorf("the annotations are not as Label Studio writes them; export the project as JSON")
+}
+
+// taskResults returns the ranges of a task, or nil if nobody finished it.
+func (r *Reader) taskResults(t *markedText) ([]jsonValue, error) {
+	var done []submission
+	for _, name := range []string{"completions", "annotations"} {
+		if t.rec[name] != nil && json.Unmarshal(t.rec[name], &done) != nil {
+			return nil, t.errorf("%q is not as Label Studio writes it; export the project as JSON", name)
+		}
 	}
-	for _, result := range results {
+	done = slices.DeleteFunc(done, func(s submission) bool { return s.Cancelled || s.Skipped })
+	if len(done) == 0 {
+		return nil, nil
+	}
+	chosen := slices.IndexFunc(done, func(s submission) bool { return s.GroundTruth })
+	items := []jsonValue{}
+	for _, result := range done[max(chosen, 0)].Result {
 		// Relations, choices and notes are results too, and a taxonomy may be of the whole text.
-		value, _ := parseRecord(result.Value)
-		if value["labels"] == nil && value["hypertextlabels"] == nil && value["paragraphlabels"] == nil &&
-			(value["taxonomy"] == nil || value["start"] == nil) {
+		var has struct{ Labels, HyperTextLabels, ParagraphLabels, Taxonomy, Start jsonValue }
+		_ = json.Unmarshal(result.Value, &has) // what is no object has none of them
+		if has.Labels == nil && has.HyperTextLabels == nil && has.ParagraphLabels == nil && (has.Taxonomy == nil || has.Start == nil) {
 			continue
 		}
 		t.target = cmp.Or(t.target, result.Target)
@@ -80,7 +78,8 @@ func (r *Reader) taskResults(t *markedText) (items []jsonValue, _ error) {
 		items = append(items, result.Value)
 	}
 	if chosen < 0 && len(done) > 1 {
-		return items, r.settle(t.errorf("the task has %d annotations and none is marked as ground truth", len(done)), "the first is used", "mark one")
+		fault := t.errorf("the task has %d annotations and none is marked as ground truth", len(done))
+		return items, r.settle(fault, "the first is used", "mark one")
 	}
 	return items, nil
 }

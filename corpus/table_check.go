@@ -161,7 +161,8 @@ func (l tableLayout) usualLabelColumn(wordColumn int) int {
 // labelsElsewhere returns the column that holds the labels, if the usual one plainly does not, or -1.
 func (t *table) labelsElsewhere(usual, wordColumn int) int {
 	column, words := t.columns[usual], t.columns[wordColumn]
-	if named := slices.IndexFunc(t.header, namesLabels); named >= 0 && named != wordColumn && !namesLabels(t.header[usual]) && !most(column, isTagOrMark) {
+	named := slices.IndexFunc(t.header, namesLabels)
+	if named >= 0 && named != wordColumn && !namesLabels(t.header[usual]) && !most(column, isTagOrMark) {
 		return named
 	}
 	other := t.likelyLabelColumn(wordColumn)

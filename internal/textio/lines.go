@@ -159,7 +159,9 @@ func (l *Lines) accept(chunk string) {
 		l.stop = func() { l.err = l.decoder.fault(l.name, l.number+1, bad) }
 	}
 	// Files that are joined bring their byte order marks along.
-	chunk = strings.ReplaceAll(strings.TrimPrefix(chunk, "\ufeff"), "\n\ufeff", "\n")
+	if strings.Contains(chunk, "\ufeff") { // far quicker than stopping at each line
+		chunk = strings.ReplaceAll(strings.TrimPrefix(chunk, "\ufeff"), "\n\ufeff", "\n")
+	}
 	l.ready += chunk
 }
 
