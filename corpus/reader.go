@@ -88,8 +88,9 @@ type Reader struct {
 	started bool
 	err     error
 
-	label int      // the label column
-	cells []string // scratch, reused for each sentence
+	label     int      // the label column
+	cells     []string // scratch, reused for each sentence
+	lastWhole int      // the latest answer of lastWholeSentence
 
 	// For columns.
 	layout      tableLayout
@@ -188,20 +189,30 @@ func (r *Reader) Ready() bool {
 	arrived := r.lines.Peek(0)
 	switch r.options.Format {
 	case Columns, CoNLLU, CRFsuite:
-		if end := strings.Index(arrived, "\n\n"); end > 0 { // one token above a blank line is enough
-			arrived = arrived[strings.LastIndexByte(arrived[:end], '\n')+1:]
+		if r.lines.Number() >= r.lastWhole {
+			r.lastWhole = r.lastWholeSentence(arrived)
 		}
-		started := false
-		for line := range strings.Lines(arrived) {
-			blank := isBlank(line) && !r.isWideSpaceToken(strings.TrimRight(line, "\r\n"))
-			if started && blank {
-				return true
-			}
-			started = started || !blank && !isDocumentStart(line) && !isKeyedComment(line)
-		}
-		return false
+		return r.lines.Number() < r.lastWhole
 	}
 	return r.document != nil || len(r.texts) > 0 || arrived != "" && (r.options.Input || !isBlank(arrived))
+}
+
+// lastWholeSentence returns the line of the last token that has a blank line below it,
+// or 0. Looking from the end, once, serves all the sentences above.
+func (r *Reader) lastWholeSentence(arrived string) int {
+	ended := false
+	for arrived != "" {
+		start := strings.LastIndexByte(arrived[:len(arrived)-1], '\n') + 1
+		row := strings.TrimRight(arrived[start:], "\r\n")
+		arrived = arrived[:start]
+		switch {
+		case isBlank(row) && !r.isWideSpaceToken(row):
+			ended = true
+		case ended && !isDocumentStart(row) && !isKeyedComment(row):
+			return r.lines.Number() + strings.Count(arrived, "\n") + 1
+		}
+	}
+	return 0
 }
 
 // end returns why the lines ran out.
