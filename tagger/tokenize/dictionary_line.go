@@ -25,18 +25,17 @@ type entryParser struct {
 
 // parse fills e from a line that starts with its word.
 func (p *entryParser) parse(e *Entry, line string) error {
-	if strings.Contains(strings.TrimSpace(line), "\r") {
+	if at := strings.IndexByte(line, '\r'); at >= 0 && skipSpace(line, at) < len(line) {
 		return errors.New("the line holds a carriage return; save the file with LF or CRLF line endings")
 	}
-	// The formats words and slash write a token's space as U+00A0, and people paste from them.
-	word, rest, hasTab := strings.Cut(strings.ReplaceAll(line, "\u00a0", " "), "\t")
+	word, rest, hasTab := strings.Cut(line, "\t")
 	if !hasTab {
 		var err error
 		if word, rest, err = p.cutWord(e, word); err != nil {
 			return err
 		}
 	}
-	e.Word = unquoted(word)
+	e.Word = unquoted(strings.TrimSpace(word))
 	hasFrequency := false
 	for field := range strings.FieldsSeq(rest) {
 		field = unquoted(field)
@@ -65,7 +64,6 @@ var errTypeFirst = errors.New("the line starts with a type; put the word first, 
 
 // unquoted undoes a spreadsheet's quoting.
 func unquoted(field string) string {
-	field = strings.TrimSpace(field)
 	if n := len(field); n > 1 && field[0] == '"' && field[n-1] == '"' {
 		return strings.TrimSpace(strings.ReplaceAll(field[1:n-1], `""`, `"`))
 	}
@@ -130,7 +128,7 @@ func (p *entryParser) separator(text string) rune {
 		return 0
 	}
 	mark, size := runeAt(text, at)
-	word, field := text[:at], unquoted(text[at+size:])
+	word, field := text[:at], unquoted(strings.TrimSpace(text[at+size:]))
 	_, isFrequency := parseFrequency(field)
 	isComma, isField := strings.ContainsRune(commas, mark), isFrequency || field == "" || p.isTag(word, field)
 	if isComma && isField || hasHan(word) && (isField || isComma && !hasHan(field)) {
@@ -144,6 +142,9 @@ func (p *entryParser) separator(text string) rune {
 func parseFrequency(field string) (frequency int, ok bool) {
 	if !isASCIIDigit(byteAt(field, 0)) {
 		return 0, false
+	}
+	if whole, err := strconv.Atoi(field); err == nil {
+		return whole, true
 	}
 	number, err := strconv.ParseFloat(field, 64)
 	return int(math.Ceil(min(number, math.MaxInt/2))), !errors.Is(err, strconv.ErrSyntax)
@@ -172,7 +173,7 @@ func isEntityType(field string) bool {
 	return false
 }
 
-func hasHan(s string) bool           { return strings.ContainsFunc(s, isHan) }
+func hasHan(s string) bool           { return isCommonHanAt(s, 0) || strings.ContainsFunc(s, isHan) }
 func isInCapitals(s string) bool     { return strings.ToUpper(s) == s && strings.ToLower(s) != s }
 func isInSmallLetters(s string) bool { return strings.ToLower(s) == s && strings.ToUpper(s) != s }
 

@@ -5,7 +5,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/seqtag/seqtag/internal/textio"
 	"github.com/seqtag/seqtag/tagger/internal/dictionary"
@@ -43,27 +42,23 @@ func ReadDictionary(r io.Reader, name string, o DictionaryOptions) (*Dictionary,
 // rest is the word. A frequency of 0 removes the word. A list in another form is
 // an error. Messages call the input name.
 func ReadEntries(r io.Reader, name string, o DictionaryOptions) ([]Entry, error) {
-	lines, err := textio.NewLines(r, name, o.Encoding)
+	text, err := textio.ReadAll(r, name, o.Encoding)
 	if err != nil {
 		return nil, err
 	}
 	p := entryParser{DictionaryOptions: o, tags: map[string]string{"": "", dictionary.Never: dictionary.Never}}
-	var entries []Entry
-	for lines.Scan() {
-		line := strings.TrimLeftFunc(lines.Text(), unicode.IsSpace)
-		if line == "" {
+	entries := make([]Entry, 0, min(strings.Count(text, "\n"), len(text)/4)) // blank lines claim little
+	number := 0
+	// The formats words and slash write a token's space as U+00A0, and people paste from them.
+	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\u00a0", " "), "\n") {
+		number++
+		if line = line[skipSpace(line, 0):]; line == "" {
 			continue
 		}
-		if len(entries) == cap(entries) { // append alone would copy a long list five times over
-			entries = slices.Grow(entries, len(entries)+1)
-		}
-		entries = append(entries, Entry{File: name, Line: lines.Number()})
+		entries = append(entries, Entry{File: name, Line: number})
 		if err := p.parse(&entries[len(entries)-1], line); err != nil {
-			return nil, lines.Errorf("%w", err)
+			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
 		}
-	}
-	if err := lines.Err(); err != nil {
-		return nil, err
 	}
 	if err := p.checkList(entries); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)

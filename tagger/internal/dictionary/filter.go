@@ -60,16 +60,32 @@ const (
 	tripleLen = 9
 )
 
-// addOpening notes a word of two such characters, or the first three of a longer one.
-// The first two choose the block, so that one load answers for both.
+// opensWithTriple reports whether eight bytes begin three such characters.
+func opensWithTriple(eight uint64) bool { return eight&0xF0_C0C0F0_C0C0F0 == 0xE0_8080E0_8080E0 }
+
+// addOpening notes the first three characters of a word if they are such, and otherwise
+// its first two symbols. The first two choose the block, so one load answers for a pair too.
 func (f filter) addOpening(word string) {
-	if len(word) == pairLen {
-		key := pairKey(eightBytes(word + "  "))
-		*f.block(key) |= pattern(key, isWord)
-	} else if len(word) >= tripleLen {
-		key := pairKey(eightBytes(word))
+	eight := eightBytes(word[:min(len(word), 8)] + "        ")
+	key := pairKey(eight)
+	if len(word) >= tripleLen && opensWithTriple(eight) {
 		*f.block(key) |= triplePattern(key, word[7], word[8])
+		return
 	}
+	if len(word) == pairLen {
+		f.add(key, isWord)
+	}
+	f.add(openingKey(word, 0), isPrefix)
+}
+
+// openingKey returns the key of the two symbols at text[i], or of the last one.
+func openingKey(text string, i int) uint64 {
+	first, size := symbolAt(text, i)
+	if i+size == len(text) {
+		return first
+	}
+	second, _ := symbolAt(text, i+size)
+	return extend(extend(0, first), second)
 }
 
 func pairKey(eight uint64) uint64 { return (eight & (1<<48 - 1)) * multiplier }

@@ -38,10 +38,8 @@ func (m *Matcher) markStarts(words []layer.Span) {
 	}
 	for i := 0; i < len(text); {
 		i += markTriples(starts[i:], text[i:], m.d.openings)
-		symbol, size := symbolAt(text, i)
-		if m.d.filter.has(extend(0, symbol), isPrefix) && len(m.endsFrom(i)) > 0 {
-			starts[i] = mayStart
-		}
+		starts[i] = bit(m.d.openings.has(openingKey(text, i), isPrefix)) * mayStart
+		_, size := symbolAt(text, i)
 		for i += size; i < len(text) && isAlnum(text[i-1]) && isAlnum(text[i]); { // one atom
 			i++
 		}
@@ -56,7 +54,7 @@ func markTriples(starts []byte, text string, openings filter) (i int) {
 	starts = starts[:len(text)]
 	for ; i < len(text)-8; i += 3 {
 		eight := eightBytes(text[i : i+8])
-		if eight&0xF0_C0C0F0_C0C0F0 != 0xE0_8080E0_8080E0 {
+		if !opensWithTriple(eight) {
 			break
 		}
 		key := pairKey(eight)
