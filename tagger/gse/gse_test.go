@@ -57,7 +57,7 @@ func TestNewRefusesBadWordLists(t *testing.T) {
 }
 
 func TestDictionaryYieldsToLongerWord(t *testing.T) {
-	d, err := tokenize.NewDictionary(tokenize.Entry{Word: "茶"}, tokenize.Entry{Word: "门口等"})
+	d, err := tokenize.NewDictionary(tokenize.Entry{Word: "茶"}, tokenize.Entry{Word: "叶门"}, tokenize.Entry{Word: "门口等"})
 	if err != nil {
 		t.Fatal(err)
 	}

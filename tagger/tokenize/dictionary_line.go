@@ -25,9 +25,6 @@ type entryParser struct {
 
 // parse fills e from a line that starts with its word.
 func (p *entryParser) parse(e *Entry, line string) error {
-	if at := strings.IndexByte(line, '\r'); at >= 0 && skipSpace(line, at) < len(line) {
-		return errors.New("the line holds a carriage return; save the file with LF or CRLF line endings")
-	}
 	word, rest, hasTab := strings.Cut(line, "\t")
 	if !hasTab {
 		var err error
@@ -45,7 +42,7 @@ func (p *entryParser) parse(e *Entry, line string) error {
 		case !ok && e.Label == "":
 			e.Label = field
 		case field != "":
-			return errors.New("after the tab come at most a frequency and a tag; remove any other fields")
+			return fmt.Errorf("after the tab come at most a frequency and a tag, not %.80q; remove any other fields", strings.Fields(rest))
 		}
 	}
 	switch {

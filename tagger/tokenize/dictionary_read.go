@@ -50,7 +50,8 @@ func ReadEntries(r io.Reader, name string, o DictionaryOptions) ([]Entry, error)
 	entries := make([]Entry, 0, min(strings.Count(text, "\n"), len(text)/4)) // blank lines claim little
 	number := 0
 	// The formats words and slash write a token's space as U+00A0, and people paste from them.
-	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\u00a0", " "), "\n") {
+	text = strings.ReplaceAll(text, "\u00a0", " ")
+	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\r", "\n"), "\n") {
 		number++
 		if line = line[skipSpace(line, 0):]; line == "" {
 			continue

@@ -136,6 +136,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{"plain", plain, ""},
 		{"byte order mark", "\uFEFF" + plain, ""},
 		{"CRLF", strings.ReplaceAll(plain, "\n", "\r\n"), ""},
+		{"CR", strings.ReplaceAll(plain, "\n", "\r"), ""},
 		{"blanks", "\n 长沙  3  ns \n \t\n\n\tNova Pad 3 \t \n茶\u3000", ""},
 		{"spreadsheet", "长沙\t3\tns\nNova Pad 3\t\t\n茶\t\t\n", ""},
 		{"quoted", "\"长沙\"\t\"3\"\t\"ns\"\n\"Nova Pad 3\"\t\"\"\n茶\n", ""},
@@ -153,7 +154,6 @@ func TestBadLinesAreErrors(t *testing.T) {
 		"\xb3\xa4\xc9\xb3":       "encoding",
 		"长沙\t3\t4":               "a frequency and a tag",
 		"长沙\t3\tns\tcity":        "remove any other fields",
-		"长沙 3\r茶 5":              "carriage return",
 		strings.Repeat("山", 171): "the limit is 512",
 	} {
 		_, err := ReadDictionary(strings.NewReader("茶\n"+line), "words.txt", DictionaryOptions{})
@@ -217,7 +217,6 @@ func TestListsInOtherForms(t *testing.T) {
 		{"青禾 n 30 v 2", false, "is no frequency or tag", "n 30 v ", "", "青禾|2|"},
 		{"山田 太郎\n", false, "is no frequency or tag", "\n", "\t\n", "山田 太郎|0|"},
 		{"长沙\t3\tNOUN\tcity", false, "remove any other fields", "\tcity", "", "长沙|3|NOUN"},
-		{"长沙 3\r茶 5", false, "carriage return", "\r", "\n", "茶|5|"},
 		{counted, false, "3 of 4 lines have a frequency of 0", "\t0", "\t1", "金丝猴|1|"},
 		{counted, false, `write "remove" after it`, "\t0", "\t0 remove", "金丝猴|0|removed"},
 		{zeros, false, "30 of 30 lines", " 0", " 0 remove", "第29鹤|0|removed"},
