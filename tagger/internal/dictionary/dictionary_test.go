@@ -58,7 +58,7 @@ func knowing(words string) Lexicon {
 }
 
 func TestResplit(t *testing.T) {
-	known := knowing("完美 美的 服务 小米粥 大学生 大学 生活 在 家里 今天 天气 甲状腺 张立 万元 好莱坞")
+	known := knowing("完美 美的 服务 小米粥 大学生 大学 生活 在 家里 今天 天气 甲状腺 张立 万元 好莱坞 竞争力 inc.")
 	for _, c := range []struct {
 		kind, entries, split, want string
 		known                      Lexicon
@@ -68,6 +68,8 @@ func TestResplit(t *testing.T) {
 		{"a short entry that breaks a known word", "和服", "产品|和|服务", "产品|和|服务", known},
 		{"a short entry that breaks none", "他汀", "他|汀类", "他汀|类", known},
 		{"a long entry", "褚禾家", "褚禾|家里", "褚禾家|里", known},
+		{"a long entry that breaks a long word", "国际竞争", "国际|竞争力", "国际|竞争力", known},
+		{"a long entry that breaks a Latin word", "青禾inc", "青禾|inc.", "青禾inc|.", known},
 		{"inside a known word", "小米", "小米粥", "小米粥", known},
 		{"inside an unknown word", "青禾", "用青禾云", "用|青禾|云", known},
 		{"a known entry across unknown words", "甲状腺", "促甲状|腺激素", "促|甲状腺|激素", known},

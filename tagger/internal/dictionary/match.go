@@ -39,8 +39,8 @@ func (m *Matcher) holds(s layer.Span, words []layer.Span) bool {
 	case m.known == nil:
 		return isInside || isLong
 	case breaksFirst && m.knows(first), breaksLast && m.knows(last):
-		// A long word that the model could not weigh is seldom an accident.
-		return isLong && !isInside && !m.knows(s)
+		// A long word is seldom an accident, be it an entry that the model could not weigh or the word that it breaks.
+		return isLong && !isInside && !(breaksFirst && m.isLongTerm(first)) && !(breaksLast && m.isLongTerm(last)) && !m.knows(s)
 	case isInside && !isLong, breaksFirst && endsInNumeral(m.text[:s.Start]):
 		// Names and numbers are unknown too, and full of common words: 张立 in 张立平, 万元 in 35万元.
 		return !m.knows(s)
@@ -49,6 +49,11 @@ func (m *Matcher) holds(s layer.Span, words []layer.Span) bool {
 }
 
 func (m *Matcher) knows(s layer.Span) bool { return m.known(s.In(m.text)) > 0 }
+
+// isLongTerm reports whether a word is known, Chinese and three characters or more.
+func (m *Matcher) isLongTerm(s layer.Span) bool {
+	return s.End-s.Start >= tripleLen && opensWithTriple(eightBytes(s.In(m.text))) && m.knows(s)
+}
 
 func endsInNumeral(text string) bool {
 	r, _ := utf8.DecodeLastRuneInString(text)
