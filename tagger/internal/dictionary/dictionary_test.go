@@ -54,11 +54,16 @@ func show(text string, spans []layer.Span) string {
 
 func knowing(words string) Lexicon {
 	list := strings.Fields(words)
-	return func(word string) float64 { return float64(bit(slices.Contains(list, word))) }
+	return func(word string) float64 {
+		if slices.Contains(list, word+"?") { // a rare word
+			return 1e-7
+		}
+		return float64(bit(slices.Contains(list, word)))
+	}
 }
 
 func TestResplit(t *testing.T) {
-	known := knowing("完美 美的 服务 小米粥 大学生 大学 生活 在 家里 今天 天气 甲状腺 张立 万元 好莱坞 竞争力 inc.")
+	known := knowing("完美 美的 服务 小米粥 大学生 大学 生活 在 家里 今天 天气 甲状腺 张立? 银联 万元 好莱坞 竞争力 inc.")
 	for _, c := range []struct {
 		kind, entries, split, want string
 		known                      Lexicon
@@ -73,7 +78,7 @@ func TestResplit(t *testing.T) {
 		{"inside a known word", "小米", "小米粥", "小米粥", known},
 		{"inside an unknown word", "青禾", "用青禾云", "用|青禾|云", known},
 		{"a known entry across unknown words", "甲状腺", "促甲状|腺激素", "促|甲状腺|激素", known},
-		{"known entries inside unknown words", "张立 好莱坞", "张立平|好莱坞式", "张立平|好莱坞|式", known},
+		{"known entries inside unknown words", "张立 银联 好莱坞", "张立平|银联卡|好莱坞式", "张立平|银联|卡|好莱坞|式", known},
 		{"a known entry that breaks a number", "万元", "35万|元", "35万|元", known},
 		{"one character", "禾", "青禾", "青禾", known},
 		{"a word that is an entry itself", "青禾 禾云盘", "青禾|云盘", "青禾|云盘", known},

@@ -8,7 +8,8 @@ import (
 	"github.com/seqtag/seqtag/internal/layer"
 )
 
-// A Lexicon is positive for a word that the model knows, as its probability is. It may be nil.
+// A Lexicon returns the probability of a word that the model knows, or 1 if it cannot
+// tell, and 0 for any other. It may be nil.
 type Lexicon func(word string) float64
 
 // Fixed is the Lexicon for words that come already split: no entry breaks one.
@@ -41,9 +42,12 @@ func (m *Matcher) holds(s layer.Span, words []layer.Span) bool {
 	case breaksFirst && m.knows(first), breaksLast && m.knows(last):
 		// A long word is seldom an accident, be it an entry that the model could not weigh or the word that it breaks.
 		return isLong && !isInside && !(breaksFirst && m.isLongTerm(first)) && !(breaksLast && m.isLongTerm(last)) && !m.knows(s)
-	case isInside && !isLong, breaksFirst && endsInNumeral(m.text[:s.Start]):
-		// Names and numbers are unknown too, and full of common words: 张立 in 张立平, 万元 in 35万元.
+	case breaksFirst && endsInNumeral(m.text[:s.Start]): // as 万元 does in 35万元
 		return !m.knows(s)
+	case isInside && !isLong: // names are unknown too, and full of rare words, as 张立平 has 张立
+		const rare = 3e-6
+		p := m.known(s.In(m.text))
+		return p == 0 || p > rare
 	}
 	return true
 }
