@@ -212,3 +212,15 @@ func TestAWarmMatcherAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+func TestTheLexiconReadsAHugeWordInLinearTime(t *testing.T) {
+	text, words := parse(strings.Repeat("山水", 5000))
+	read := 0
+	got := new(Matcher).Resplit(of(t, "山水"), text, words, func(word string) float64 {
+		read += len(word)
+		return 0
+	})
+	if len(got) != 5000 || read > 2*len(text) {
+		t.Errorf("got %d words, after reading %d bytes of %d", len(got), read, len(text))
+	}
+}

@@ -52,7 +52,10 @@ func (m *Matcher) holds(s layer.Span, words []layer.Span) bool {
 	return true
 }
 
-func (m *Matcher) knows(s layer.Span) bool { return m.known(s.In(m.text)) > 0 }
+// knows reads no huge word, which may hold many entries.
+func (m *Matcher) knows(s layer.Span) bool {
+	return s.End-s.Start <= maxWordLen && m.known(s.In(m.text)) > 0
+}
 
 // isLongTerm reports whether a word is known, Chinese and three characters or more.
 func (m *Matcher) isLongTerm(s layer.Span) bool {
