@@ -166,7 +166,7 @@ func (r *Reader) Format() Format { return r.options.Format }
 
 // Read returns the next sentence, or io.EOF after the last. A corpus with no
 // sentences is an error, unless it is Input. Once Read has returned an error it
-// returns the same one again.
+// returns the same one again, unless that is a *RecordError.
 func (r *Reader) Read() (Sentence, error) {
 	if r.err != nil {
 		return Sentence{}, r.err
@@ -176,11 +176,26 @@ func (r *Reader) Read() (Sentence, error) {
 	if r.err == io.EOF && !r.started && !r.options.Input {
 		r.err = fmt.Errorf("%s: the file holds no sentences", r.name)
 	}
+	if err := r.err; err != nil && err != r.end() && r.options.Input && r.options.Format.HasOffsets() && r.document == nil {
+		r.err = nil
+		return Sentence{}, &RecordError{err}
+	}
 	if r.err != nil {
 		return Sentence{}, r.err
 	}
 	r.started = true
 	return r.current, nil
+}
+
+// A RecordError is a fault in one line of JSON Input, after which reading can go on.
+type RecordError struct{ Err error }
+
+func (e *RecordError) Error() string { return e.Err.Error() }
+func (e *RecordError) Unwrap() error { return e.Err }
+
+// AppendJSON appends the line that stands in place of the record's answer.
+func (e *RecordError) AppendJSON(dst []byte) []byte {
+	return append(appendJSONString(append(dst, `{"error":`...), strings.ToValidUTF8(e.Error(), "?")), "}\n"...)
 }
 
 // Ready reports whether a whole sentence has arrived, so that Read will not wait.

@@ -5,6 +5,8 @@ import (
 	"io"
 	"strconv"
 	"unicode/utf8"
+
+	"github.com/seqtag/seqtag/corpus/scheme"
 )
 
 // A TextWriter writes the tokens of raw texts as they are found, so that a text of
@@ -28,8 +30,9 @@ type TextWriter struct {
 	isWeighed   bool
 	probability float64
 
-	part  Sentence
-	words []string
+	part          Sentence
+	words, labels []string
+	best          Tagging
 }
 
 // NewTextWriter returns a writer to w.
@@ -50,7 +53,7 @@ func (w *TextWriter) Begin(text *Sentence, id string) error {
 	w.buffer = w.buffer[:0]
 	*w = TextWriter{
 		spiller: w.spiller, encoder: w.encoder, text: text, id: id, probability: 1,
-		entities: w.entities, words: w.words,
+		entities: w.entities, words: w.words, labels: w.labels, best: w.best,
 		offsets: offsetWriter{text: text.Text, unit: w.encoder.Offsets},
 	}
 	if !w.encoder.Format.HasOffsets() {
@@ -96,6 +99,28 @@ func (w *TextWriter) Add(places []Offsets, t *Tagging) error {
 		return err
 	}
 	w.spill(buffer)
+	return w.err
+}
+
+// AddNumbered is Add for tokens with only their best labels, as places in a list of
+// names. There are no labels if the tokens have none.
+func (w *TextWriter) AddNumbered(places []Offsets, labels []int, names []string) error {
+	if len(labels) == 0 {
+		return w.Add(places, nil)
+	}
+	w.labels = w.labels[:0]
+	for _, label := range labels {
+		w.labels = append(w.labels, names[label])
+	}
+	w.best = Tagging{Readings: append(w.best.Readings[:0], Reading{Labels: w.labels})}
+	return w.Add(places, &w.best)
+}
+
+// AddEntity is Add for one entity in the format spans. A probability of NaN is not written.
+func (w *TextWriter) AddEntity(place Offsets, entityType string, probability float64) error {
+	e := entity{scheme.Span{Type: entityType, Start: place.Start, End: place.End}, probability}
+	w.spill(appendEntity(w.buffer, w.elements, e, &w.offsets))
+	w.elements++
 	return w.err
 }
 

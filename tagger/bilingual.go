@@ -1,6 +1,7 @@
 package tagger
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -8,25 +9,30 @@ import (
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/tagger/internal/dictionary"
+	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
 // A Bilingual handles text that may be Chinese, English or both. It gives each
-// clause, as [tokenize.AppendClauses] finds them, to the tagger for its language.
-// Offsets are those of the whole text. It is safe to share between goroutines.
-type Bilingual struct {
+// clause, as [tokenize.AppendClauses] finds them, to the tagger for its language, and
+// a sentence that is already split to the one that suits it better. Offsets are
+// those of the whole text. It is safe to share between goroutines.
+type Bilingual struct{ model }
+
+type languages struct {
 	chinese, english func() (*Tagger, error)
-	dict             *tokenize.Dictionary
+	dict             *dictionary.Dictionary
+	staged           bool // a stage was named, so both are loaded
+	isOne            bool // the two are one tagger
 }
 
 // NewBilingual takes a way to load each tagger, such as zh.Load and en.Load. It
 // calls each at most once, when that language first appears.
 func NewBilingual(chinese, english func() (*Tagger, error)) *Bilingual {
-	return &Bilingual{chinese: sync.OnceValues(chinese), english: sync.OnceValues(english)}
+	return &Bilingual{model{languages: &languages{chinese: sync.OnceValues(chinese), english: sync.OnceValues(english)}}}
 }
 
-// WithDict returns a Bilingual that shares b's models and keeps the dictionary's
-// words whole, even those that mix the scripts.
+// WithDict is like [Tagger.WithDict]. It keeps whole even the words that mix the scripts.
 func (b *Bilingual) WithDict(d *tokenize.Dictionary) *Bilingual {
 	withDict := func(load func() (*Tagger, error)) func() (*Tagger, error) {
 		return sync.OnceValues(func() (*Tagger, error) {
@@ -37,113 +43,87 @@ func (b *Bilingual) WithDict(d *tokenize.Dictionary) *Bilingual {
 			return t.WithDict(d), nil
 		})
 	}
-	return &Bilingual{chinese: withDict(b.chinese), english: withDict(b.english), dict: d}
+	l := *b.languages
+	l.chinese, l.english = withDict(l.chinese), withDict(l.english)
+	l.dict = l.dict.With((*dictionary.Dictionary)(d))
+	return &Bilingual{model{languages: &l}}
 }
 
-// Tag is like [Tagger.Tag].
-func (b *Bilingual) Tag(text string) ([]Token, error) { return b.AppendTags(nil, text) }
-
-// AppendTags is like [Tagger.AppendTags].
-func (b *Bilingual) AppendTags(dst []Token, text string) ([]Token, error) {
-	return b.appendByClause(dst, text, (*Tagger).AppendTags)
-}
-
-// Segment is like [Tagger.Segment].
-func (b *Bilingual) Segment(text string) ([]Token, error) { return b.AppendWords(nil, text) }
-
-// AppendWords is like [Tagger.AppendWords].
-func (b *Bilingual) AppendWords(dst []Token, text string) ([]Token, error) {
-	return b.appendByClause(dst, text, (*Tagger).AppendWords)
-}
-
-// Entities is like [Tagger.Entities].
-func (b *Bilingual) Entities(text string) ([]Token, error) {
-	return b.appendByClause(nil, text, func(t *Tagger, dst []Token, clause string) ([]Token, error) {
-		entities, err := t.Entities(clause)
-		return append(dst, entities...), err
-	})
-}
-
-// Search is like [Tagger.Search].
-func (b *Bilingual) Search(text string) ([]Token, error) { return tokensOf(b.Terms(text)) }
-
-// Terms is like [Tagger.Terms].
-func (b *Bilingual) Terms(text string) ([]Term, error) {
-	var all []Term
-	err := b.eachClause(text, func(t *Tagger, start, end int) error {
-		terms, err := t.Terms(text[start:end])
-		wordsBefore := 0
-		if len(all) > 0 {
-			wordsBefore = all[len(all)-1].Position
-		}
-		for _, term := range terms {
-			all = append(all, Term{moved(term.Token, start), wordsBefore + term.Position})
-		}
-		return err
-	})
+// WithStage is like [Tagger.WithStage], and loads both taggers. If only one of them
+// has the stage, that one labels all of a text.
+func (b *Bilingual) WithStage(name string) (*Bilingual, error) {
+	l, err := b.languages.withStage(name)
 	if err != nil {
 		return nil, err
 	}
-	return all, nil
+	return &Bilingual{model{languages: l}}, nil
 }
 
-// Label is like [Tagger.Label]. The whole sentence goes to the tagger that suits it better.
-func (b *Bilingual) Label(s *corpus.Sentence, q Query) (corpus.Tagging, error) {
-	text := s.Text
-	if text == "" {
-		text = strings.Join(s.Words, " ")
+func (l *languages) withStage(name string) (*languages, error) {
+	chinese, chineseErr := l.chinese()
+	english, englishErr := l.english()
+	if err := cmp.Or(chineseErr, englishErr); err != nil {
+		return nil, err
 	}
-	t, err := b.taggerFor(tokenize.IsChinese(text))
-	if err != nil {
-		return corpus.Tagging{}, err
+	chinese, _ = chinese.WithStage(name)
+	english, err := english.WithStage(name)
+	if chinese == nil && english == nil {
+		return nil, err
 	}
-	return t.Label(s, q)
+	staged := NewBilingual(cmp.Or(chinese, english).loaded, cmp.Or(english, chinese).loaded).languages
+	staged.dict = l.dict
+	staged.staged = true
+	staged.isOne = chinese == nil || english == nil
+	return staged, nil
 }
 
-func (b *Bilingual) taggerFor(chinese bool) (*Tagger, error) {
+func (t *Tagger) loaded() (*Tagger, error) { return t, nil }
+
+// For returns the tagger that suits a text better.
+func (b *Bilingual) For(text string) (*Tagger, error) {
+	return b.languages.tagger(tokenize.IsChinese(text))
+}
+
+func (l *languages) tagger(chinese bool) (*Tagger, error) {
 	if chinese {
-		return b.chinese()
+		return l.chinese()
 	}
-	return b.english()
+	return l.english()
 }
 
-func (b *Bilingual) appendByClause(dst []Token, text string, split func(*Tagger, []Token, string) ([]Token, error)) ([]Token, error) {
-	all := dst
-	err := b.eachClause(text, func(t *Tagger, start, end int) (err error) {
-		first := len(all)
-		all, err = split(t, all, text[start:end])
-		moveAll(all[first:], start)
-		return err
-	})
+func (l *languages) pipeline(chinese bool) (*stage.Pipeline, error) {
+	t, err := l.tagger(chinese)
 	if err != nil {
-		return dst, err
+		return nil, err
 	}
-	return all, nil
+	return t.pipeline, nil
 }
 
-func (b *Bilingual) eachClause(text string, visit func(t *Tagger, start, end int) error) error {
-	if strings.TrimSpace(text) == "" {
-		return nil // a blank line loads no model
+// pipelineFor returns the one that suits all of a sentence.
+func (m *model) pipelineFor(s *corpus.Sentence) (*stage.Pipeline, error) {
+	if m.pipeline != nil {
+		return m.pipeline, nil
 	}
-	var room [8]tokenize.Clause
-	clauses := tokenize.AppendClauses(room[:0], text)
-	if len(clauses) > 1 && b.dict != nil {
-		clauses = aroundWords(clauses, new(dictionary.Matcher).AppendTerms(nil, (*dictionary.Dictionary)(b.dict), text, nil, nil))
-	}
-	for _, c := range clauses {
-		t, err := b.taggerFor(c.Chinese)
-		if err != nil {
-			return err
-		}
-		if err := visit(t, c.Start, c.End); err != nil {
-			return err
-		}
-	}
-	return nil
+	return m.languages.pipeline(tokenize.IsChinese(textOf(s)))
 }
 
-// aroundWords moves each boundary that lies inside a word to the word's end.
-func aroundWords(clauses []tokenize.Clause, words []layer.Span) []tokenize.Clause {
+func textOf(s *corpus.Sentence) string {
+	if s.Text != "" {
+		return s.Text
+	}
+	return strings.Join(s.Words, " ")
+}
+
+// appendClauses moves each boundary that lies inside a word of the dictionary to the word's end.
+func (l *languages) appendClauses(dst []tokenize.Clause, text string) []tokenize.Clause {
+	if l.isOne {
+		return append(dst, tokenize.Clause{End: len(text)})
+	}
+	clauses := tokenize.AppendClauses(dst, text)
+	var words []layer.Span
+	if len(clauses) > 1 && l.dict != nil {
+		words = new(dictionary.Matcher).AppendTerms(nil, l.dict, text, nil, nil)
+	}
 	for i := 1; i < len(clauses); i++ {
 		boundary := clauses[i].Start
 		for len(words) > 0 && words[0].End <= boundary {
@@ -155,19 +135,4 @@ func aroundWords(clauses []tokenize.Clause, words []layer.Span) []tokenize.Claus
 		}
 	}
 	return slices.DeleteFunc(clauses, func(c tokenize.Clause) bool { return c.Start >= c.End })
-}
-
-func moved(token Token, by int) Token {
-	token.Start += by
-	token.End += by
-	return token
-}
-
-func moveAll(tokens []Token, by int) {
-	if by == 0 {
-		return
-	}
-	for i, token := range tokens {
-		tokens[i] = moved(token, by)
-	}
 }

@@ -7,38 +7,11 @@ import (
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
-// Analyze is like [Tagger.Analyze]. A sentence in both languages has one
-// Analysis: the probabilities of its clauses multiply, and its LabelSet has the
-// labels of both models.
-func (b *Bilingual) Analyze(text string, q Query) ([]Analysis, error) {
-	var parts []Analysis
-	clauses := 0
-	err := b.eachClause(text, func(t *Tagger, start, end int) error {
-		analyses, err := t.Analyze(text[start:end], q)
-		for _, a := range analyses {
-			moveAll(a.Tokens, start)
-		}
-		parts = append(parts, analyses...)
-		clauses++
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	if clauses == 1 {
-		return parts, nil
-	}
-	return joinBySentence(text, parts, q.NBest), nil
-}
-
-func joinBySentence(text string, parts []Analysis, nBest int) []Analysis {
-	var rest []Token
-	for _, part := range parts {
-		rest = append(rest, part.Tokens...)
-	}
+// joinBySentence joins the analyses of clauses, whose tokens in text are rest.
+func joinBySentence(text string, rest []tokenize.Span, parts []Analysis, nBest int) []Analysis {
 	var sentences []Analysis
 	for len(parts) > 0 {
-		length := tokenize.SentenceLen(text, rest)
+		length := tokenize.SentenceSpans(text, rest)
 		n, tokens := 0, 0
 		for ; tokens < length; n++ {
 			tokens += len(parts[n].Tokens)

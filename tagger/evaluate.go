@@ -1,13 +1,16 @@
 package tagger
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/corpus/scheme"
 	"github.com/seqtag/seqtag/tagger/eval"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
+	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
 // Evaluate has the main stage tag the words of gold sentences, and scores the labels.
@@ -30,21 +33,106 @@ func (t *Tagger) EvaluateRaw(ctx context.Context, gold []corpus.Sentence) (eval.
 	if err != nil {
 		return eval.WordReport{}, err
 	}
-	return t.pipeline.EvaluateWords(ctx, gold)
+	p := t.pipeline
+	if stage.ShowsWordMarks(gold, "") {
+		gold = stage.JoinCharacters(gold)
+	}
+	spaced := !stage.WritingOf(stage.WordsOf(gold)).Unspaced && !p.Splitter().Kind.Traits().Unspaced
+	// Labels that place a character in its word are the split itself, not tags.
+	wordsOnly := p.Labeller() == nil || p.Main.Kind.Traits().MarksWords
+	var scores eval.Words
+	var tokens []Token
+	for i := range gold {
+		s := &gold[i]
+		text, goldLabels, split := s.Text, s.Labels, t.AppendTags
+		if text == "" {
+			text, _ = s.Placed(func() bool { return spaced })
+		}
+		if wordsOnly || !slices.ContainsFunc(s.Labels, func(label string) bool { return label != "_" }) {
+			goldLabels, split = nil, t.AppendWords
+		}
+		tokens, err = split(tokens[:0], text)
+		if err != nil || ctx.Err() != nil {
+			return eval.WordReport{}, cmp.Or(ctx.Err(), err)
+		}
+		var words, labels []string
+		for _, token := range tokens {
+			words = append(words, token.Text)
+			if goldLabels != nil {
+				labels = append(labels, token.Label)
+			}
+		}
+		if err := scores.Add(s.Words, goldLabels, words, labels, p.WordList.Seen(s.Words)); err != nil {
+			return eval.WordReport{}, stage.Located(s, 0, err)
+		}
+	}
+	return scores.Report()
 }
 
 // EvaluateEntities scores what Entities finds in the raw text of gold sentences,
 // which have Ranges or labels that mark spans. A span is right if its type and its
 // characters are. The report's tokens are characters, with BIO labels.
 func (t *Tagger) EvaluateEntities(ctx context.Context, gold []corpus.Sentence) (eval.LabelReport, error) {
-	st, err := t.pipeline.FindSpanStage()
+	st, err := t.pipeline.EntityStage()
 	if err == nil {
 		_, err = usable(gold)
 	}
 	if err != nil {
 		return eval.LabelReport{}, err
 	}
-	return t.pipeline.EvaluateEntities(ctx, st, gold, t.threads)
+	// On characters, the two sides agree however each splits the text.
+	reader := st.Definition
+	reader.Scheme = cmp.Or(stage.SchemeOf(gold, "").Scheme, st.Scheme)
+	spaced := !stage.WritingOf(stage.WordsOf(gold)).Unspaced
+	characters := make([]corpus.Sentence, len(gold))
+	for i := range gold {
+		s := &gold[i]
+		if s.Ranges == nil && s.Labels == nil {
+			return eval.LabelReport{}, stage.Located(s, 0, stage.ErrNoGold)
+		}
+		text, entities := goldEntities(s, reader.SpansOf(s.Labels), spaced)
+		characters[i] = corpus.Sentence{Text: text, Format: corpus.Text, File: s.File, Line: s.Line}
+		characters[i].Words, characters[i].Labels = labelCharacters(text, entities)
+	}
+	return stage.Comparison{Stage: &st.Definition, Gold: characters, Threads: t.threads}.Run(ctx, func(_, i int) ([]string, error) {
+		entities, err := t.Entities(characters[i].Text)
+		_, labels := labelCharacters(characters[i].Text, entities)
+		return labels, stage.Located(&characters[i], 0, err)
+	})
+}
+
+// goldEntities returns a sentence's ranges, or else some spans of its words.
+func goldEntities(s *corpus.Sentence, spans []scheme.Span, spaced bool) (text string, entities []Token) {
+	if s.Ranges != nil {
+		for _, r := range s.Ranges {
+			entities = append(entities, Token{Label: r.Type, Start: r.Start, End: r.End})
+		}
+		return s.Text, entities
+	}
+	text, offsets := stage.InOrder(s).Placed(func() bool { return spaced })
+	for _, span := range spans {
+		entities = append(entities, Token{Label: span.Type, Start: offsets[span.Start].Start, End: offsets[span.End-1].End})
+	}
+	return text, entities
+}
+
+func labelCharacters(text string, entities []Token) (characters, labels []string) {
+	labels = []string{}
+	prefix := "B-"
+	for _, c := range (tokenize.Characters{}).AppendTokens(nil, text) {
+		for len(entities) > 0 && entities[0].End <= c.Start {
+			entities = entities[1:]
+			prefix = "B-"
+		}
+		label := "O"
+		if len(entities) > 0 && entities[0].Start < c.End {
+			label = prefix + cmp.Or(entities[0].Label, "span")
+			prefix = "I-"
+		}
+		characters = append(characters, c.Text)
+		labels = append(labels, label)
+	}
+	return characters, labels
 }
 
 // CrossValidate trains on all but each of the corpus's contiguous folds in turn,

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/internal/plaintext"
+	"github.com/seqtag/seqtag/tagger/internal/stage"
 )
 
 // A Weight is an attribute with its weight for a label. In an HMM it is a word
@@ -20,10 +22,11 @@ type Weight struct {
 func (t *Tagger) Strongest(n int) [][]Weight {
 	main := t.pipeline.Main
 	strongest := make([][]Weight, len(main.Labels))
-	if main.Scorer == nil {
+	explainer, explains := main.Scorer.(stage.Explainer)
+	if !explains {
 		return strongest
 	}
-	lists, _ := main.Scorer.Strongest(max(n, 0)) // only a forged model has no names to give
+	lists, _ := explainer.Strongest(max(n, 0)) // only a forged model has no names to give
 	for label, list := range lists {
 		for _, w := range list {
 			strongest[label] = append(strongest[label], Weight(w))
@@ -47,7 +50,9 @@ func (t *Tagger) Transitions() [][]float64 {
 
 // Sentence splits raw text into the tokens that Expand and Explain take. Those of
 // a model that only segments are the pieces that it joins into words.
-func (t *Tagger) Sentence(text string) (*corpus.Sentence, error) { return t.pipeline.Sentence(text) }
+func (t *Tagger) Sentence(text string) (*corpus.Sentence, error) {
+	return t.pipeline.Sentence(new(plaintext.Origin).Clean(text))
+}
 
 // Expand returns what a CRF's templates and features give for each token.
 func (t *Tagger) Expand(s *corpus.Sentence) ([][]string, error) { return t.pipeline.Main.Expand(s) }

@@ -6,9 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/internal/wire"
-	"github.com/seqtag/seqtag/models/lattice"
 	"github.com/seqtag/seqtag/tagger/internal/methods"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 )
@@ -46,24 +45,15 @@ func (sc byLength) row(word string) []float64 {
 func (sc byLength) Describe() stage.Description {
 	return stage.Description{Method: "length", Columns: 1}
 }
-func (sc byLength) WithMask(stage.Mask) stage.Scorer        { return sc }
-func (sc byLength) NewFiller() stage.Filler                 { return sc }
-func (sc byLength) Store(w *wire.Writer)                    { wire.Put(w, sc.counts) }
-func (sc byLength) Transition(int, int) float64             { return 0 }
-func (sc byLength) Strongest(int) ([][]stage.Weight, error) { return nil, nil }
+func (sc byLength) NewAdder() stage.Adder       { return sc }
+func (sc byLength) Store(w *wire.Writer)        { wire.Put(w, sc.counts) }
+func (sc byLength) Transition(int, int) float64 { return 0 }
 
-func (sc byLength) Votes(s *corpus.Sentence, path []int, t int) ([]stage.Weight, error) {
-	return []stage.Weight{{Attribute: "length", Weight: sc.row(s.Words[t])[path[t]]}}, nil
-}
-
-func (sc byLength) Fill(s *corpus.Sentence, allowed stage.Constraints) (stage.Lattice, error) {
-	l := new(lattice.Lattice)
-	l.Reset(lattice.NewChain(sc.labels, nil, nil, nil), s.Len())
-	for t, word := range s.Words {
-		copy(l.State(t), sc.row(word))
+func (sc byLength) AddScores(l stage.Lattice, in *stage.Instance) error {
+	for t := range in.Len() {
+		vec.Add(l.State(t), sc.row(in.Columns[0].At(t)))
 	}
-	allowed.Apply(l)
-	return l, nil
+	return nil
 }
 
 func register[T any](t *testing.T, list *[]T, item T) {
@@ -77,22 +67,18 @@ func TestAThirdScorerNeedsOneLine(t *testing.T) {
 	m := reopened(train(slash("a/SHORT lengthy/LONG"), Options{Method: "length"}))
 	equal(t, "tags", written(must(m.Tag("I wandered"))), "I/SHORT wandered/LONG")
 	equal(t, "with a dictionary", tagged(m.WithDict(dictionaryOf("I\tLONG")), "I wandered"), "LONG LONG")
-	equal(t, "vote", must(m.Explain(sentence("I"), 0)).Votes, []Vote{{"length", 1, 0}})
+	wantError(t, errorOf(m.Explain(sentence("I"), 0)), "length cannot explain")
 }
 
 // The shouting kind shows its scorer every word in capitals.
 type shouting struct{}
 
-func (shouting) Name() string                 { return "shouting" }
-func (shouting) Unit() stage.Unit             { return stage.Words }
+func (shouting) Traits() *stage.Traits        { return &stage.Traits{Name: "shouting"} }
 func (shouting) Accepts(st *stage.Stage) bool { return st.Scorer != nil }
 
-func (shouting) Instance(_ *stage.Definition, s *corpus.Sentence, room *stage.Instance) (*corpus.Sentence, error) {
-	room.Words = room.Words[:0]
-	for _, word := range s.Words {
-		room.Words = append(room.Words, strings.ToUpper(word))
-	}
-	return &room.Sentence, nil
+func (shouting) Show(in *stage.Instance, _ *stage.Definition, d *stage.Doc, tokens []stage.Span) error {
+	in.Reset(strings.ToUpper(d.Text), tokens)
+	return nil
 }
 
 func TestANewKindOfStageNeedsOneLine(t *testing.T) {
@@ -100,7 +86,7 @@ func TestANewKindOfStageNeedsOneLine(t *testing.T) {
 	capitals := train(slash("OX/NOUN RAN/VERB", "RAN/VERB OX/NOUN"), Options{Templates: "U0:%x[0,0]"}).pipeline.Main
 	d := capitals.Definition
 	d.Name, d.Kind = "loud", shouting{}
-	m := reopened(choices{}.tagger(trained("crf").pipeline.WithLabeller(stage.New(d, capitals.Scorer))))
+	m := reopened(new(Tagger).with(trained("crf").pipeline.WithLabeller(stage.New(d, capitals.Scorer)), stage.Choices{}))
 	equal(t, "the new stage", written(must(m.Tag("ran ran ox"))), "ran/VERB ran/VERB ox/NOUN")
 	equal(t, "the old one", tagged(must(m.WithStage("upos")), "They knock"), "PRON VERB")
 }

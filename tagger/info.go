@@ -18,6 +18,8 @@ type Info struct {
 	// Stages lists those that give labels, in order.
 	Stages []StageSummary `json:"stages"`
 	Split  Split          `json:"split"`
+	// Records says that the main stage reads a line as one sequence, and does not cut it into sentences.
+	Records bool `json:"records,omitempty"`
 
 	// The sizes of the main stage's word lists.
 	LexiconWords     int `json:"lexicon_words"`
@@ -33,6 +35,7 @@ type Split string
 const (
 	SplitEnglish    Split = "en"        // by tokenize.English
 	SplitCharacters Split = "chars"     // by tokenize.Characters
+	SplitFields     Split = "fields"    // by tokenize.Fields
 	SplitSegmenter  Split = "segmenter" // by the model's own segmenter
 	SplitByCaller   Split = "caller"    // by a segmenter that the caller supplies
 )
@@ -99,7 +102,8 @@ func (t *Tagger) Info() Info {
 		StageInfo:        describe(main),
 		Stage:            main.Name,
 		Stages:           []StageSummary{},
-		Split:            splitOf(t.pipeline.Model),
+		Split:            Split(stage.NewPipeline(t.pipeline.Model, stage.Choices{Resplits: t.pipeline.Resplits}).SplitterFor(main).Kind.Traits().Split),
+		Records:          main.Reading.Records,
 		LexiconWords:     main.Resources.Lexicon.Len(),
 		GazetteerEntries: main.Resources.Gazetteer.Len(),
 		ClusterWords:     main.Resources.Clusters.Len(),
@@ -114,18 +118,6 @@ func (t *Tagger) Info() Info {
 		}
 	}
 	return info
-}
-
-func splitOf(m stage.Model) Split {
-	switch kind := m.Splitter().Kind; {
-	case kind == stage.CharacterRules || m.Main.ReadsCharacters():
-		return SplitCharacters
-	case kind == stage.EnglishRules:
-		return SplitEnglish
-	case kind == stage.NoRules:
-		return SplitByCaller
-	}
-	return SplitSegmenter
 }
 
 func summarise(st *stage.Stage) StageSummary {

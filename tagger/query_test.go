@@ -135,7 +135,7 @@ func TestEntitiesHaveOffsets(t *testing.T) {
 	m, text := train(places, Options{}), "Mira  Berg left\nMira saw Lake Tarn"
 	equal(t, "entities", must(m.Entities(text)), []Token{
 		{Text: "Mira  Berg", Label: "PER", Start: 0, End: 10}, {Text: "Mira", Label: "PER", Start: 16, End: 20}, {Text: "Lake Tarn", Label: "LOC", Start: 25, End: 34}})
-	wantError(t, errorOf(trained("crf").Entities(text)), "do not mark spans")
+	wantError(t, errorOf(trained("crf").Entities(text)), "mark no entities")
 	equal(t, "a segmenter's error", errorOf(trained("crf segmenter").Entities(text)), ErrNoLabels)
 }
 

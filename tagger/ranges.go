@@ -20,13 +20,15 @@ import (
 // A nil tokenizer means characters if most of the texts are Chinese, or in another
 // script without spaces, and otherwise the English rules. A token is cut again at
 // the edge of a range, and no sentence ends inside one, so every range becomes
-// exactly one span, less any white space at its ends.
+// exactly one span, less any white space at its ends. Where ranges cover most of the
+// texts, these are records such as references, and only a line break ends a sentence.
 func TokenizeRanges(sentences []corpus.Sentence, tokenizer tokenize.Tokenizer) ([]corpus.Sentence, error) {
-	texts, unspaced := 0, 0
+	texts, unspaced, covered := 0, 0, 0
 	for i := range sentences {
 		if sentences[i].Ranges != nil {
 			texts++
 			unspaced += unspacedLead(sentences[i].Text)
+			covered += coveredLead(&sentences[i])
 		}
 	}
 	switch {
@@ -49,7 +51,7 @@ func TokenizeRanges(sentences []corpus.Sentence, tokenizer tokenize.Tokenizer) (
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", cmp.Or(s.Where(0), fmt.Sprint("text ", i+1)), err)
 		}
-		result = appendRangeSentences(result, s, tokens, labels)
+		result = appendRangeSentences(result, s, tokens, labels, covered > 0)
 	}
 	return result, nil
 }
@@ -72,8 +74,17 @@ func unspacedLead(text string) (lead int) {
 	return lead
 }
 
+// coveredLead returns the number of bytes in a text's ranges, less twice the number outside them.
+func coveredLead(s *corpus.Sentence) int {
+	covered := 0
+	for _, r := range s.Ranges {
+		covered += r.End - r.Start
+	}
+	return covered - 2*(len(s.Text)-covered)
+}
+
 // labelRanges returns the tokens of a whole text, and their labels.
-func labelRanges(s *corpus.Sentence, tokenizer tokenize.Tokenizer) ([]tokenize.Token, []string, error) {
+func labelRanges(s *corpus.Sentence, tokenizer tokenize.Tokenizer) ([]tokenize.Span, []string, error) {
 	var edges []int
 	free := 0
 	for _, r := range s.Ranges {
@@ -86,7 +97,11 @@ func labelRanges(s *corpus.Sentence, tokenizer tokenize.Tokenizer) ([]tokenize.T
 		edges = append(edges, r.Start, r.End)
 		free = r.End
 	}
-	tokens := stage.CutAtEdges(nil, tokenizer.AppendTokens(nil, s.Text), edges, s.Text)
+	var places []stage.Span
+	for _, token := range tokenizer.AppendTokens(nil, s.Text) {
+		places = append(places, stage.Span{Start: token.Start, End: token.End})
+	}
+	tokens := stage.CutAtEdges(nil, places, edges, s.Text)
 
 	spans := make([]scheme.Span, len(s.Ranges))
 	t := 0
@@ -108,13 +123,14 @@ func labelRanges(s *corpus.Sentence, tokenizer tokenize.Tokenizer) ([]tokenize.T
 }
 
 // appendRangeSentences appends the sentences of a text whose tokens are labelled.
-func appendRangeSentences(dst []corpus.Sentence, whole *corpus.Sentence, tokens []tokenize.Token, labels []string) []corpus.Sentence {
+func appendRangeSentences(dst []corpus.Sentence, whole *corpus.Sentence, tokens []tokenize.Span, labels []string, areRecords bool) []corpus.Sentence {
 	line := whole.Line
 	counted := 0
 	for len(tokens) > 0 {
-		n := tokenize.SentenceLen(whole.Text, tokens)
-		for n < len(tokens) && labels[n][0] == 'I' {
-			n += tokenize.SentenceLen(whole.Text, tokens[n:])
+		n := tokenize.SentenceSpans(whole.Text, tokens)
+		isInLine := func() bool { return !strings.Contains(whole.Text[tokens[n-1].End:tokens[n].Start], "\n") }
+		for n < len(tokens) && (labels[n][0] == 'I' || areRecords && isInLine()) {
+			n += tokenize.SentenceSpans(whole.Text, tokens[n:])
 		}
 		start, end := tokens[0].Start, tokens[n-1].End
 		if whole.Format == corpus.Brat { // the one format whose text is the lines of its file
@@ -127,7 +143,7 @@ func appendRangeSentences(dst []corpus.Sentence, whole *corpus.Sentence, tokens 
 			Format: whole.Format, File: whole.File, Line: line,
 		}
 		for t, token := range tokens[:n] {
-			s.Words[t] = token.Text
+			s.Words[t] = token.In(whole.Text)
 			s.Offsets[t] = corpus.Offsets{Start: token.Start - start, End: token.End - start}
 		}
 		dst = append(dst, s)

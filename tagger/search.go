@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/internal/layer"
+	"github.com/seqtag/seqtag/internal/vec"
+	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
@@ -19,9 +21,8 @@ type Term struct {
 }
 
 // Search is like Terms, without the positions.
-func (t *Tagger) Search(text string) ([]Token, error) { return tokensOf(t.Terms(text)) }
-
-func tokensOf(terms []Term, err error) ([]Token, error) {
+func (m *model) Search(text string) ([]Token, error) {
+	terms, err := m.Terms(text)
 	tokens := slices.Grow([]Token(nil), len(terms))
 	for _, term := range terms {
 		tokens = append(tokens, term.Token)
@@ -31,21 +32,35 @@ func tokensOf(terms []Term, err error) ([]Token, error) {
 
 // Terms returns what to index so that a query, split by Segment, finds the text.
 // That is its words, the known words that lie inside one or span several, what
-// those leave of a word, the ends of a short name, and every word of the
+// those leave of a word, the ends of a short name, and the words of the
 // dictionary. They overlap, and are ordered by start and then by end.
-func (t *Tagger) Terms(text string) ([]Term, error) {
-	words, err := t.Segment(text)
-	if err != nil {
-		return nil, err
-	}
-	x := indexer{tagger: t, text: text, places: placesOf(text, words), listed: t.pipeline.DictionaryTerms(text, words)}
-	terms := make([]Term, 0, len(words)+len(words)/2)
-	for i, word := range words {
-		for _, s := range x.spansFrom(word) {
-			if piece := text[s.start:s.end]; piece == word.Text || !t.pipeline.Dict.Removes(piece) {
-				terms = append(terms, Term{Token{Text: piece, Start: s.start, End: s.end}, i + 1})
+func (m *model) Terms(text string) ([]Term, error) {
+	c := newCall(text)
+	defer c.release()
+	return c.terms(m, 0)
+}
+
+// terms counts positions on from so many words.
+func (c *call) terms(m *model, position int) (terms []Term, err error) {
+	err = c.eachClause(m, func(p *stage.Pipeline) error {
+		if err := p.Split(&c.Doc); err != nil {
+			return err
+		}
+		x := &c.indexer
+		x.reset(p, &c.Doc)
+		terms = slices.Grow(terms, len(c.Tokens)+len(c.Tokens)/2)
+		for _, word := range c.Tokens {
+			position++
+			for _, s := range x.spansFrom(word) {
+				if s == word || !p.Dict.Removes(s.In(c.Text)) {
+					terms = append(terms, Term{c.token(s, ""), position})
+				}
 			}
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return terms, nil
 }
@@ -59,66 +74,70 @@ const (
 	wordBoundary
 )
 
-func placesOf(text string, words []Token) []place {
-	places := make([]place, len(text)+1)
-	for _, u := range tokenize.AppendUnits(nil, text) {
-		places[u.End] = unitBoundary
-		places[u.Start] = unitBoundary
-		if u.Bond == tokenize.Joined {
-			places[u.Start] = noBoundary
-		}
-	}
-	for _, word := range words {
-		places[word.Start] = wordBoundary
-		places[word.End] = wordBoundary
-	}
-	return places
-}
-
-// An indexer finds the terms of a text.
+// An indexer finds the terms of a text, and reuses its memory.
 type indexer struct {
-	tagger *Tagger
+	known  *stage.Stage
 	text   string
 	places []place
-	listed []layer.Span // the dictionary's terms that are still to come
+	listed []layer.Span // the dictionary's terms
+	passed int          // of those
 
-	spans []termSpan
+	units []tokenize.Unit
+	spans []layer.Span
 	sizes []int
 }
 
-type termSpan struct{ start, end int }
+func (x *indexer) reset(p *stage.Pipeline, d *stage.Doc) {
+	x.known, x.text = p.WordList, d.Text
+	x.listed, x.passed = p.DictionaryTerms(x.listed[:0], d), 0
+	clear(vec.Resize(&x.places, len(d.Text)+1))
+	x.units = tokenize.AppendUnits(x.units[:0], d.Text)
+	for _, u := range x.units {
+		x.places[u.End] = unitBoundary
+		x.places[u.Start] = unitBoundary
+		if u.Bond == tokenize.Joined {
+			x.places[u.Start] = noBoundary
+		}
+	}
+	for _, word := range d.Tokens {
+		x.places[word.Start] = wordBoundary
+		x.places[word.End] = wordBoundary
+	}
+}
+
+func (x *indexer) add(start, end int) { x.spans = append(x.spans, layer.Span{Start: start, End: end}) }
 
 // spansFrom returns the terms that start in word, in order. They are valid until the next call.
-func (x *indexer) spansFrom(word Token) []termSpan {
-	x.spans = append(x.spans[:0], termSpan{word.Start, word.End})
+func (x *indexer) spansFrom(word layer.Span) []layer.Span {
+	x.spans = append(x.spans[:0], word)
 	isKnown := false
 	for start := word.Start; start < word.End; start = x.next(start) {
-		x.sizes = x.tagger.pipeline.AppendPrefixes(x.sizes[:0], x.text[start:])
+		x.sizes = x.known.AppendPrefixes(x.sizes[:0], x.text[start:])
 		for _, size := range x.sizes {
-			isKnown = isKnown || start == word.Start && size == len(word.Text)
+			isKnown = isKnown || start == word.Start && size == word.End-word.Start
 			x.addKnownWord(word, start, start+size)
 		}
 	}
-	for ; len(x.listed) > 0 && x.listed[0].Start < word.End; x.listed = x.listed[1:] {
-		isKnown = isKnown || x.listed[0].In(x.text) == word.Text
-		x.spans = append(x.spans, termSpan{x.listed[0].Start, x.listed[0].End})
+	for ; x.passed < len(x.listed) && x.listed[x.passed].Start < word.End; x.passed++ {
+		isKnown = isKnown || x.listed[x.passed] == word
+		x.spans = append(x.spans, x.listed[x.passed])
 	}
-	hasParts := slices.ContainsFunc(x.spans, func(s termSpan) bool { return s.end-s.start < len(word.Text) })
-	if n := utf8.RuneCountInString(word.Text); !isKnown && n <= 4 || !hasParts && n == 3 {
+	hasParts := slices.ContainsFunc(x.spans, func(s layer.Span) bool { return s.End-s.Start < word.End-word.Start })
+	if n := utf8.RuneCountInString(word.In(x.text)); !isKnown && n <= 4 || !hasParts && n == 3 {
 		x.addEnds(word)
 	}
-	slices.SortFunc(x.spans, func(a, b termSpan) int { return cmp.Or(a.start-b.start, a.end-b.end) })
+	slices.SortFunc(x.spans, func(a, b layer.Span) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 	return slices.Compact(x.spans)
 }
 
 // addKnownWord adds text[start:end], which starts in word, unless it takes only
 // part of the next word: the 和服 of 产品和服务 is an accident.
-func (x *indexer) addKnownWord(word Token, start, end int) {
+func (x *indexer) addKnownWord(word layer.Span, start, end int) {
 	switch {
 	case x.places[end] == noBoundary, x.next(start) >= end:
-	case end <= word.End && x.isScrap(x.text[start:end], word.Text):
+	case end <= word.End && x.isScrap(x.text[start:end], word.In(x.text)):
 	case end <= word.End:
-		x.spans = append(x.spans, termSpan{start, end})
+		x.add(start, end)
 		// Typed alone, 商业街 may be cut into 商业 and 街.
 		if start == word.Start {
 			x.addHan(end, word.End)
@@ -127,7 +146,7 @@ func (x *indexer) addKnownWord(word Token, start, end int) {
 			x.addHan(word.Start, start)
 		}
 	case start == word.Start && x.places[end] == wordBoundary:
-		x.spans = append(x.spans, termSpan{start, end})
+		x.add(start, end)
 	}
 }
 
@@ -135,15 +154,14 @@ func (x *indexer) addKnownWord(word Token, start, end int) {
 // must be an accident of the lexicon, as 务器 is in 服务器.
 func (x *indexer) isScrap(part, whole string) bool {
 	const muchRarer = 50
-	known := x.tagger.pipeline
-	return part != whole && muchRarer*known.Probability(part) < known.Probability(whole)
+	return part != whole && muchRarer*x.known.Commonness(part) < x.known.Commonness(whole)
 }
 
 // addEnds adds a word less its first character, and less its last. A short word
 // that is unknown, or has no known part, is often a surname and a given name, or
 // has a neighbour stuck to it.
-func (x *indexer) addEnds(word Token) {
-	_, last := utf8.DecodeLastRuneInString(word.Text)
+func (x *indexer) addEnds(word layer.Span) {
+	_, last := utf8.DecodeLastRuneInString(word.In(x.text))
 	x.addHan(x.next(word.Start), word.End)
 	x.addHan(word.Start, word.End-last)
 }
@@ -152,7 +170,7 @@ func (x *indexer) addEnds(word Token) {
 func (x *indexer) addHan(start, end int) {
 	isOther := func(r rune) bool { return !unicode.Is(unicode.Han, r) }
 	if start < end && x.places[start] != noBoundary && x.places[end] != noBoundary && !strings.ContainsFunc(x.text[start:end], isOther) {
-		x.spans = append(x.spans, termSpan{start, end})
+		x.add(start, end)
 	}
 }
 

@@ -75,7 +75,8 @@ func TestAStageReadsAnotherAsItWasTrained(t *testing.T) {
 	equal(t, "stages", both.Info().Stages[1].Reads, []string{"upos"})
 	equal(t, "the first stage", tagged(must(both.WithStage("upos")), "They knock"), "PRON VERB")
 	s := sentence("They knock at the blorf .")
-	want := must(both.Label(s, Query{Marginals: true, Stages: []string{"upos", "lemmas"}}))
+	wantError(t, errorOf(both.Label(s, Query{Stages: []string{"upos", "lemmas"}})), `no stage called "lemmas"`)
+	want := must(both.Label(s, Query{Marginals: true, Stages: []string{"upos"}}))
 	equal(t, "other stages", want.Others, map[string][]string{"upos": must(trained("crf").TagWords(s.Words))})
 	if attributes := must(both.Expand(s))[1]; !slices.Contains(attributes, "Uearlier0:VERB") {
 		t.Errorf("the second stage sees %v", attributes)
@@ -147,7 +148,7 @@ func answersByStage(m *Tagger) map[string]corpus.Tagging {
 		if stage.Name == "entities" {
 			s = sentence("李 明 在 长 沙 读 书 。")
 		}
-		answers[stage.Name] = must(must(m.WithStage(stage.Name)).Label(s, Query{NBest: 2, Marginals: true, Entities: true}))
+		answers[stage.Name] = must(must(m.WithStage(stage.Name)).Label(s, Query{NBest: 2, Marginals: true, Entities: stage.SpanTypes != nil}))
 	}
 	return answers
 }

@@ -1,20 +1,17 @@
 package tagger
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"iter"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/seqtag/seqtag/tagger/tokenize"
+	"github.com/seqtag/seqtag/internal/layer"
+	"github.com/seqtag/seqtag/internal/plaintext"
+	"github.com/seqtag/seqtag/tagger/internal/stage"
 )
-
-// A Model splits and labels raw text, as a [Tagger] and a [Bilingual] do.
-type Model interface {
-	AppendWords(dst []Token, text string) ([]Token, error)
-	AppendTags(dst []Token, text string) ([]Token, error)
-	Analyze(text string, q Query) ([]Analysis, error)
-	Terms(text string) ([]Term, error)
-}
 
 // A Stream works through texts of any length in bounded memory, by giving its Model
 // a few sentences at a time. Offsets are those of the whole text. A token of over a
@@ -27,10 +24,18 @@ type Stream struct {
 	// to end a sentence. Tokens still refer to the text as it was given: a word that
 	// was wrapped holds its line break.
 	Paragraphs bool
+	// Context, unless nil, cancels the work: when it ends, its error is yielded
+	// within a few sentences.
+	Context context.Context
 
+	call   call
 	tokens []Token
-	origin origin
 }
+
+// Unwrap joins the lines of text that was wrapped to a width, and keeps its blank
+// lines. A line break and the spaces around it become one space. Beside Chinese or
+// Japanese, and after a hyphen between letters, they become nothing.
+func Unwrap(text string) string { return new(plaintext.Origin).Unwrap(text) }
 
 // The sizes of a piece of text, in bytes.
 const (
@@ -41,134 +46,105 @@ const (
 )
 
 // Words yields the words of text, some whole sentences at a time.
-func (s *Stream) Words(text string) iter.Seq2[[]Token, error] { return s.runs(text, Model.AppendWords) }
+func (s *Stream) Words(text string) iter.Seq2[[]Token, error] {
+	return s.runs(text, (*stage.Pipeline).Split)
+}
 
 // Tags is like Words, with labels.
-func (s *Stream) Tags(text string) iter.Seq2[[]Token, error] { return s.runs(text, Model.AppendTags) }
+func (s *Stream) Tags(text string) iter.Seq2[[]Token, error] {
+	return s.runs(text, (*stage.Pipeline).Tag)
+}
 
-func (s *Stream) runs(text string, split func(Model, []Token, string) ([]Token, error)) iter.Seq2[[]Token, error] {
-	return func(yield func([]Token, error) bool) {
-		err := s.eachPiece(text, usualPiece, func(p piece) (more bool, err error) {
-			s.tokens, err = split(s.Model, s.tokens[:0], p.text)
-			return err == nil && yield(p.placeAll(s.tokens), nil), err
-		})
-		if err != nil {
-			yield(nil, err)
+func (s *Stream) runs(text string, run step) iter.Seq2[[]Token, error] {
+	return streamed(s, text, usualPiece, func(yield func([]Token) error) (err error) {
+		if s.tokens, err = s.call.appendAll(s.tokens[:0], s.Model.inner(), run); err != nil {
+			return err
 		}
-	}
+		return yield(s.tokens)
+	})
 }
 
 // Sentences yields the words of each sentence of text.
 func (s *Stream) Sentences(text string) iter.Seq2[[]Token, error] {
-	return func(yield func([]Token, error) bool) {
-		err := s.eachPiece(text, usualPiece, func(p piece) (more bool, err error) {
-			s.tokens, err = s.Model.AppendWords(s.tokens[:0], p.text)
-			if err != nil {
-				return false, err
+	return streamed(s, text, usualPiece, func(yield func([]Token) error) error {
+		return s.call.eachSentence(s.Model.inner(), func(words []layer.Span) error {
+			s.tokens = s.tokens[:0]
+			for _, word := range words {
+				s.tokens = append(s.tokens, s.call.token(word, ""))
 			}
-			for rest := s.tokens; len(rest) > 0; {
-				n := tokenize.SentenceLen(p.text, rest)
-				if !yield(p.placeAll(rest[:n]), nil) {
-					return false, nil
-				}
-				rest = rest[n:]
-			}
-			return true, nil
+			return yield(s.tokens)
 		})
-		if err != nil {
-			yield(nil, err)
-		}
-	}
+	})
 }
 
 // Terms yields the search terms of text, some whole sentences at a time.
 func (s *Stream) Terms(text string) iter.Seq2[[]Term, error] {
 	return func(yield func([]Term, error) bool) {
 		words := 0
-		err := s.eachPiece(text, usualPiece, func(p piece) (bool, error) {
-			terms, err := s.Model.Terms(p.text)
-			if len(terms) == 0 || err != nil {
-				return err == nil, err
-			}
-			for i := range terms {
-				p.place(&terms[i].Token)
-				terms[i].Position += words
+		streamed(s, text, usualPiece, func(yield func([]Term) error) error {
+			terms, err := s.call.terms(s.Model.inner(), words)
+			if len(terms) == 0 {
+				return err
 			}
 			words = terms[len(terms)-1].Position
-			return yield(terms, nil), nil
-		})
-		if err != nil {
-			yield(nil, err)
-		}
+			return yield(terms)
+		})(yield)
 	}
 }
 
 // Analyze answers a Query for each sentence of text. The caller may keep the answers.
 func (s *Stream) Analyze(text string, q Query) iter.Seq2[Analysis, error] {
+	if err := s.Model.inner().checkStages(q.Stages); err != nil {
+		return func(yield func(Analysis, error) bool) { yield(Analysis{}, err) }
+	}
+	return s.analyze(text, q)
+}
+
+func (s *Stream) analyze(text string, q Query) iter.Seq2[Analysis, error] {
 	const readingsInUsualPiece = 64
-	size := usualPiece / max(1, q.NBest/readingsInUsualPiece)
-	return func(yield func(Analysis, error) bool) {
-		err := s.eachPiece(text, size, func(p piece) (bool, error) {
-			analyses, err := s.Model.Analyze(p.text, q)
-			if err != nil {
-				return false, err
-			}
-			for _, a := range analyses {
-				p.placeAll(a.Tokens)
-				if !yield(a, nil) {
-					return false, nil
+	return streamed(s, text, usualPiece/max(1, q.NBest/readingsInUsualPiece), func(yield func(Analysis) error) error {
+		analyses, err := s.call.analyze(s.Model.inner(), q)
+		for i := 0; i < len(analyses) && err == nil; i++ {
+			err = yield(analyses[i])
+		}
+		return err
+	})
+}
+
+var errStopped = errors.New("the loop wants no more")
+
+// streamed yields what answer does for each piece of a text, and then any error.
+func streamed[T any](s *Stream, text string, size int, answer func(yield func(T) error) error) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		err := s.eachPiece(text, size, func() error {
+			return answer(func(value T) error {
+				if !yield(value, nil) {
+					return errStopped
 				}
-			}
-			return true, nil
+				return nil
+			})
 		})
-		if err != nil {
-			yield(Analysis{}, err)
+		if err != nil && err != errStopped {
+			yield(*new(T), err)
 		}
 	}
 }
 
-// A piece is some whole sentences of a text.
-type piece struct {
-	text   string
-	start  int // in the whole text, once unwrapped
-	origin *origin
-}
-
-// place makes a token of the piece a token of the caller's text.
-func (p *piece) place(token *Token) {
-	token.Start = p.origin.inSource(p.start + token.Start)
-	token.End = p.origin.inSource(p.start+token.End-1) + 1
-	token.Text = p.origin.source[token.Start:token.End]
-}
-
-func (p *piece) placeAll(tokens []Token) []Token {
-	if p.start > 0 || len(p.origin.gaps) > 0 {
-		for i := range tokens {
-			p.place(&tokens[i])
-		}
-	}
-	return tokens
-}
-
-// eachPiece visits pieces of about size bytes, until visit wants no more.
-func (s *Stream) eachPiece(text string, size int, visit func(piece) (more bool, err error)) error {
-	s.origin = origin{source: text, gaps: s.origin.gaps[:0]}
-	if s.Paragraphs {
-		s.origin.unread = text
-		text = Unwrap(text)
-	}
+// eachPiece has the stream's call read pieces of about size bytes, and visits each.
+func (s *Stream) eachPiece(text string, size int, visit func() error) error {
 	for start := 0; ; {
-		rest := text[start:]
-		length, err := s.pieceLen(rest, size)
+		if s.Context != nil && s.Context.Err() != nil {
+			return s.Context.Err()
+		}
+		length, err := s.pieceLen(text[start:], size)
 		if err != nil {
 			return err
 		}
-		s.origin.moveTo(start, start+length)
-		more, err := visit(piece{rest[:length], start, &s.origin})
-		if !more || length == len(rest) {
+		s.call.read(text, layer.Span{Start: start, End: start + length}, s.Paragraphs)
+		start += length
+		if err := visit(); err != nil || start == len(text) {
 			return err
 		}
-		start += length
 	}
 }
 
@@ -211,21 +187,16 @@ func (s *Stream) pieceLen(text string, size int) (int, error) {
 // sentenceEnds returns where the second sentence of window starts, and where the
 // last one does that is clear of the window's end. They are 0 if there is none.
 func (s *Stream) sentenceEnds(window string) (first, last int, err error) {
-	s.tokens, err = s.Model.AppendWords(s.tokens[:0], window)
-	if err != nil {
-		return 0, 0, err
-	}
-	for rest := s.tokens; len(rest) > 0; {
-		rest = rest[tokenize.SentenceLen(window, rest):]
-		if len(rest) == 0 || rest[0].Start > len(window)-margin {
-			break
+	s.call.read(window, layer.Span{End: len(window)}, s.Paragraphs)
+	isFirst := true
+	err = s.call.eachSentence(s.Model.inner(), func(words []layer.Span) error {
+		if start := s.call.inSource(words[0]).Start; !isFirst && start <= len(window)-margin {
+			first, last = cmp.Or(first, start), start
 		}
-		last = rest[0].Start
-		if first == 0 {
-			first = last
-		}
-	}
-	return first, last, nil
+		isFirst = false
+		return nil
+	})
+	return first, last, err
 }
 
 // runeStart returns the start of the character that holds byte i, or the end of text.

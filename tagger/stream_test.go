@@ -1,7 +1,7 @@
 package tagger_test
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"iter"
 	"math/rand/v2"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/seqtag/seqtag/tagger"
 	"github.com/seqtag/seqtag/tagger/en"
+	"github.com/seqtag/seqtag/tagger/tokenize"
 	"github.com/seqtag/seqtag/tagger/zh"
 )
 
@@ -94,18 +95,32 @@ func TestStreamEqualsTheWholeText(t *testing.T) {
 	}
 }
 
-// boundedModel fails on a text that is longer than a piece may be.
-type boundedModel struct{ *tagger.Tagger }
+// A boundedTokenizer fails the test on a text that is longer than a piece may be.
+type boundedTokenizer struct{ t *testing.T }
 
-func (m boundedModel) AppendWords(dst []tagger.Token, text string) ([]tagger.Token, error) {
+func (b boundedTokenizer) AppendTokens(dst []tagger.Token, text string) []tagger.Token {
 	if len(text) > 1<<20 {
-		return dst, errors.New("the piece is too long")
+		b.t.Error("the piece is too long")
 	}
-	return m.Tagger.AppendWords(dst, text)
+	return tokenize.English{}.AppendTokens(dst, text)
+}
+
+func TestAStreamCanBeCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	stream := tagger.Stream{Model: streamModel(t, en.Load), Context: ctx}
+	var errs []error
+	for _, err := range stream.Tags(strings.Repeat("It rains. ", 100_000)) {
+		errs = append(errs, err)
+		cancel()
+	}
+	if !slices.Equal(errs, []error{nil, context.Canceled}) {
+		t.Errorf("got %v", errs)
+	}
 }
 
 func TestStreamBoundsTextWithoutSentences(t *testing.T) {
-	stream := tagger.Stream{Model: boundedModel{streamModel(t, en.Load)}}
+	stream := tagger.Stream{Model: streamModel(t, en.Load).WithTokenizer(boundedTokenizer{t})}
 	for _, unit := range []string{"a", "é", " ", "\x80", strings.Repeat("x", 999) + " "} {
 		text := strings.Repeat(unit, 1_200_000/len(unit)) + "end"
 		var spelt strings.Builder

@@ -39,63 +39,62 @@ var ErrNoSegmenter = stage.ErrNoSegmenter
 
 // A Tagger is a model with a way to split raw text.
 type Tagger struct {
-	pipeline *stage.Pipeline
-	choices
+	model
+	threads int
 }
 
-// choices are what the With methods set, and no model file holds.
-type choices struct {
-	tokenizer    tokenize.Tokenizer
-	dict         *tokenize.Dictionary
-	borrowedDict *dictionary.Dictionary // came with a segmenter
-	threads      int
-}
-
-func (c choices) tagger(m stage.Model) *Tagger {
-	return &Tagger{stage.NewPipeline(m, c.tokenizer, (*tokenize.Dictionary)(c.borrowedDict.With((*dictionary.Dictionary)(c.dict)))), c}
+// with returns a tagger of a model and some choices.
+func (t *Tagger) with(m stage.Model, c stage.Choices) *Tagger {
+	return &Tagger{model{pipeline: stage.NewPipeline(m, c)}, t.threads}
 }
 
 func newTagger(m stage.Model, err error) (*Tagger, error) {
 	if err != nil {
 		return nil, err
 	}
-	return choices{}.tagger(m), nil
+	return new(Tagger).with(m, stage.Choices{}), nil
 }
 
-// WithDict returns a tagger that shares t's model and keeps the dictionary's
-// words whole. A word's tag holds if the model has that label. Where the labels
-// mark spans, an entry with one of their types is exactly one such span, and
-// other entries leave the spans alone.
+// WithDict returns a tagger that shares t's model and adds a dictionary to any that t
+// has. Its words stay whole unless they would break the words around them, and have
+// its tags. An entry with a type is an entity of that type, unless it lies inside a
+// longer one, and one with the type O is none.
 func (t *Tagger) WithDict(d *tokenize.Dictionary) *Tagger {
-	c := t.choices
-	c.dict = d
-	return c.tagger(t.pipeline.Model)
+	c := t.pipeline.Choices
+	c.Dict = c.Dict.With((*dictionary.Dictionary)(d))
+	return t.with(t.pipeline.Model, c)
 }
 
 // WithTokenizer returns a tagger that shares t's model and splits text with tokenizer.
 func (t *Tagger) WithTokenizer(tokenizer tokenize.Tokenizer) *Tagger {
-	c := t.choices
-	c.tokenizer = tokenizer
-	return c.tagger(t.pipeline.Model)
+	c := t.pipeline.Choices
+	c.Tokenizer = tokenizer
+	return t.with(t.pipeline.Model, c)
 }
 
 // WithSegmenter returns a tagger that labels as t does and splits text as other
 // does, by its dictionary too.
 func (t *Tagger) WithSegmenter(other *Tagger) *Tagger {
-	c := t.choices
-	c.tokenizer = other.tokenizer
-	c.borrowedDict = other.pipeline.Dict
-	return c.tagger(t.pipeline.WithSplitter(other.pipeline.Splitter()))
+	c := t.pipeline.Choices
+	c.Tokenizer = other.pipeline.Tokenizer
+	c.Dict = other.pipeline.Dict.With(c.Dict)
+	c.Resplits = true
+	if c.Tokenizer == nil && other.pipeline.Main.Reading.Fields {
+		c.Tokenizer = tokenize.Fields{}
+	}
+	return t.with(t.pipeline.WithSplitter(other.pipeline.Splitter()), c)
 }
 
 // WithoutScheme returns a tagger that shares t's weights and decodes without
 // the mask of its label scheme.
-func (t *Tagger) WithoutScheme() *Tagger { return t.tagger(t.pipeline.WithoutMasks()) }
+func (t *Tagger) WithoutScheme() *Tagger {
+	return t.with(t.pipeline.WithoutMasks(), t.pipeline.Choices)
+}
 
 // WithStage returns a tagger whose main stage is the named one. The name
 // "entities" also finds a stage that marks spans under another.
 func (t *Tagger) WithStage(name string) (*Tagger, error) {
-	m := t.pipeline.Model
+	m, c := t.pipeline.Model, t.pipeline.Choices
 	main, err := m.Find(name)
 	if spans := m.SpanStage(); err != nil && name == stage.EntitiesName && spans != nil {
 		main, err = spans, nil
@@ -104,7 +103,8 @@ func (t *Tagger) WithStage(name string) (*Tagger, error) {
 		return nil, err
 	}
 	m.Main = main
-	return t.tagger(m), nil
+	c.OneStage = true
+	return t.with(m, c), nil
 }
 
 // WithThreads returns a tagger whose Evaluate and EvaluateEntities use at most n
@@ -121,7 +121,7 @@ func (t *Tagger) Segmenter() (*Tagger, error) {
 	if first.Scorer == nil {
 		return nil, errors.New("this model has no segmenter of its own")
 	}
-	return t.tagger(stage.NewModel(stage.Rules(stage.NoRules)).WithSplitter(first)), nil
+	return t.with(stage.NewModel(stage.Rules(stage.NoRules)).WithSplitter(first), t.pipeline.Choices), nil
 }
 
 // Labels returns the labels that the main stage can give, or nil if the model only segments.

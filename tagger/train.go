@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/internal/plaintext"
 	"github.com/seqtag/seqtag/models/crf"
 	"github.com/seqtag/seqtag/tagger/internal/plan"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
@@ -36,7 +37,7 @@ func Train(ctx context.Context, sentences []corpus.Sentence, o Options) (*Tagger
 	if m == nil {
 		return nil, err
 	}
-	return choices{}.tagger(*m), err
+	return new(Tagger).with(*m, stage.Choices{}), err
 }
 
 // usable turns ranges into labels, checks the shape of each sentence and leaves out the empty ones.
@@ -59,6 +60,15 @@ func usable(sentences []corpus.Sentence) ([]corpus.Sentence, error) {
 			continue
 		}
 		return nil, stage.Located(s, 0, fmt.Errorf("sentence %d %s", i+1, problem))
+	}
+	for i := range sentences {
+		if words := plaintext.WithNameDots(sentences[i].Words); !slices.Equal(words, sentences[i].Words) {
+			sentences = slices.Clone(sentences)
+			for k := range sentences {
+				sentences[k].Words = plaintext.WithNameDots(sentences[k].Words)
+			}
+			break
+		}
 	}
 	if empty := func(s corpus.Sentence) bool { return s.Len() == 0 }; slices.ContainsFunc(sentences, empty) {
 		sentences = slices.DeleteFunc(slices.Clone(sentences), empty)

@@ -18,7 +18,7 @@ func entitiesCommand(con *command.Console) *cli.Command {
 			"tagger entities -m ner.model --offsets chars notes.txt",
 			"tagger entities --marginals --format jsonl records.jsonl"),
 		Flags: append(r.flags(), stageFlag(&r.stage),
-			&cli.BoolFlag{Name: "marginals", Usage: "give the probability of each entity", Destination: &r.query.Marginals}),
+			&cli.BoolFlag{Name: "marginals", Usage: "give the probability of each entity", Destination: &r.options.Marginals}),
 		Action: func(c *cli.Context) error { return r.tag(con, c) },
 	}
 }

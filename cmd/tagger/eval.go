@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -87,15 +88,25 @@ func (r *evalRun) run(c *cli.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	if r.raw || gold[0].Labels == nil {
+		if err := models.readyForText(r.Console, &r.modelFlags); err != nil {
+			return err
+		}
+	}
 	t, err := r.pickFor(gold, models)
 	if err != nil {
 		return err
 	}
 	t = t.WithThreads(r.threads)
-	if r.stage == "" && showsSpans(gold, r.unknown) {
-		t = preferring(t, "entities")
+	together := false // several stages give the gold's types, so they are scored as they answer
+	if types := spanTypes(gold, r.unknown); r.stage == "" && types != nil {
+		stages := stagesGiving(types, t.Info())
+		together = len(stages) > 1 && r.unknown == ""
+		if len(stages) > 0 && !together {
+			t, _ = t.WithStage(stages[0])
+		}
 	}
-	if r.stage != "" && gold[0].Ranges != nil && t.Info().Scheme == scheme.None {
+	if r.stage != "" && gold[0].Ranges != nil && t.Info().Scheme == scheme.None && !t.Info().Records {
 		return fmt.Errorf("the gold has spans, and the stage %s marks none; name another stage, or none", r.stage)
 	}
 	if r.input.Label == "" {
@@ -103,14 +114,14 @@ func (r *evalRun) run(c *cli.Context, out io.Writer) error {
 			return err
 		}
 	}
-	if r.scoresEntitiesFromText(gold, t.Info()) {
+	if together || r.scoresEntitiesFromText(gold, t.Info()) {
 		report, err := t.EvaluateEntities(c.Context, gold)
 		if err != nil {
 			return err
 		}
 		return r.writeLabels(out, report)
 	}
-	if r.raw || gold[0].Labels == nil && t.Info().Split != tagger.SplitEnglish || t.Labels() == nil {
+	if r.raw || gold[0].Labels == nil && t.Info().Split != tagger.SplitEnglish && t.Info().Split != tagger.SplitFields || t.Labels() == nil {
 		if r.plot != "" {
 			return command.Usagef("--plot draws the confusions of labels on gold words, which scoring raw text does not give")
 		}
@@ -136,9 +147,9 @@ func (r *evalRun) pickFor(gold []corpus.Sentence, models *models) (*tagger.Tagge
 	if models.fixed != nil {
 		return models.fixed, nil
 	}
-	var sample corpus.Sentence // a single line may not show the corpus's language
+	var sample string // a single line may not show the corpus's language
 	for i := range min(len(gold), 200) {
-		sample.Text += textOf(&gold[i]) + " "
+		sample += textOf(&gold[i]) + " "
 	}
 	chinese := 0
 	for i := range gold {
@@ -150,15 +161,50 @@ func (r *evalRun) pickFor(gold []corpus.Sentence, models *models) (*tagger.Tagge
 		r.Warn(fmt.Errorf("%d of %d sentences are Chinese, but one built-in model scores them all; "+
 			"score each language in a file of its own", chinese, len(gold)))
 	}
-	return models.pick(&sample)
+	return models.Model.(*tagger.Bilingual).For(sample)
 }
 
-func showsSpans(gold []corpus.Sentence, unknown string) bool {
+func textOf(s *corpus.Sentence) string { return cmp.Or(s.Text, strings.Join(s.Words, " ")) }
+
+// spanTypes returns the types of the gold's spans, or nil if it does not mark any.
+func spanTypes(gold []corpus.Sentence, unknown string) map[string]bool {
 	sequences := make([][]string, len(gold))
 	for i := range gold {
 		sequences[i] = gold[i].Labels
 	}
-	return gold[0].Ranges != nil || scheme.Detect(sequences, unknown).Scheme != scheme.None
+	marks := scheme.Detect(sequences, unknown).Scheme
+	if marks == scheme.None && gold[0].Ranges == nil {
+		return nil
+	}
+	types := map[string]bool{}
+	for i := range gold {
+		for _, span := range append(marks.Spans(gold[i].Labels), gold[i].Ranges...) {
+			types[span.Type] = true
+		}
+	}
+	return types
+}
+
+// stagesGiving returns as few stages as give all that the model has of some types,
+// or else the first that marks spans. The main stage comes first.
+func stagesGiving(types map[string]bool, model tagger.Info) (names []string) {
+	stages := slices.DeleteFunc(model.Stages, func(s tagger.StageSummary) bool { return s.SpanTypes == nil })
+	if main := slices.IndexFunc(stages, func(s tagger.StageSummary) bool { return s.Name == model.Stage }); main > 0 {
+		stages[0], stages[main] = stages[main], stages[0]
+	}
+	for _, stage := range stages {
+		wanted := len(types)
+		for _, spanType := range stage.SpanTypes {
+			delete(types, spanType)
+		}
+		if len(types) < wanted {
+			names = append(names, stage.Name)
+		}
+	}
+	if names == nil && len(stages) > 0 {
+		return []string{stages[0].Name}
+	}
+	return names
 }
 
 // scoresEntitiesFromText reports whether the gold has no tokens that the model could be

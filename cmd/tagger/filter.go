@@ -1,11 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"iter"
 	"slices"
-	"strconv"
 
 	"github.com/urfave/cli/v2"
 
@@ -36,31 +35,43 @@ func (f *filter) flags() []cli.Flag {
 		command.OffsetsFlag(&f.offsets), command.OutputFlag(&f.output), command.ThreadsFlag(&f.threads), command.QuietFlag(&f.quiet))
 }
 
-// A starter chooses the output for one input file, which is counted from 1.
-type starter func(from corpus.Format, file int) (func(io.Writer) converter, error)
+// A starter says how to answer one input file.
+type starter func(from corpus.Format) (tagger.WriterOptions, error)
 
-// run streams every input through the converters that start makes for it.
+// run streams every input through the model.
 func (f *filter) run(con *command.Console, c *cli.Context, start starter) error {
 	args := c.Args().Slice()
 	file := 0
 	f.input.Input = true
-	return con.WriteOutput(f.output, slices.Concat(args, f.files()), func(out *command.Output) error {
-		return con.EachReader(c.Context, args, f.input, func(r *corpus.Reader) error {
-			file++
+	var records tally
+	err := con.WriteOutput(f.output, slices.Concat(args, f.files()), func(out *command.Output) error {
+		err := con.EachReader(c.Context, args, f.input, func(r *corpus.Reader) error {
 			if r.Format().HasOffsets() {
 				paceForManyLines() // parsing one long record leaves garbage before its size is known
 			}
-			newConverter, err := start(r.Format(), file)
-			if err != nil {
+			o, err := start(r.Format())
+			if err == nil && (o.Answer != tagger.Labels || r.Format() == corpus.Text || r.Format() == corpus.Brat || r.Format().HasOffsets()) {
+				err = f.models.readyForText(con, &f.modelFlags)
+			}
+			if err = cmp.Or(err, checkOffsets(f.offsets, o.Format)); err != nil {
 				return err
 			}
 			in, err := f.source(con, r)
 			if err != nil {
 				return err
 			}
-			return stream(in, out, parallel.Workers(f.threads), newConverter)
+			file++
+			o.File, o.Paragraphs, o.Offsets = file, f.paragraphs, f.offsets
+			return stream(in, out, parallel.Workers(f.threads), func(out io.Writer) converter {
+				return records.converter(tagger.NewWriter(c.Context, out, f.models.Model, o), out, o.Format)
+			})
 		})
+		if err == nil && !records.answered.Load() {
+			return records.err() // so that errors alone replace no file
+		}
+		return err
 	})
+	return cmp.Or(err, records.err())
 }
 
 func (f *filter) source(con *command.Console, r *corpus.Reader) (source, error) {
@@ -79,56 +90,6 @@ func (f *filter) source(con *command.Console, r *corpus.Reader) (source, error) 
 func checkOffsets(unit corpus.Unit, to corpus.Format) error {
 	if unit != "" && !to.HasOffsets() {
 		return command.Usagef("%s output has no offsets for --offsets to count; add --to jsonl", to)
-	}
-	return nil
-}
-
-// A rawWriter takes lines of raw text through a model to the output.
-type rawWriter struct {
-	*corpus.TextWriter
-	stream tagger.Stream
-	unwrap bool
-	file   string // its number
-	places []corpus.Offsets
-}
-
-func (f *filter) newRawWriter(out io.Writer, e corpus.Encoder, file int) rawWriter {
-	// Only offsets need the line breaks, which the other formats cannot hold.
-	return rawWriter{
-		TextWriter: corpus.NewTextWriter(out, e),
-		stream:     tagger.Stream{Model: f.models, Paragraphs: f.paragraphs && e.Format.HasOffsets()},
-		unwrap:     f.paragraphs && !e.Format.HasOffsets(),
-		file:       strconv.Itoa(file),
-	}
-}
-
-func (w *rawWriter) begin(line *corpus.Sentence) error {
-	if w.unwrap {
-		line.Text = tagger.Unwrap(line.Text)
-	}
-	return w.Begin(line, w.id(line))
-}
-
-// id is the stem of a sent_id.
-func (w *rawWriter) id(line *corpus.Sentence) string { return w.file + "-" + strconv.Itoa(line.Line) }
-
-func (w *rawWriter) add(tokens []tagger.Token, t *corpus.Tagging) error {
-	w.places = w.places[:0]
-	for i := range tokens {
-		w.places = append(w.places, corpus.Offsets{Start: tokens[i].Start, End: tokens[i].End})
-	}
-	return w.Add(w.places, t)
-}
-
-// writeEach calls write for each part of line that the model finds.
-func writeEach[T any](line *corpus.Sentence, parts iter.Seq2[T, error], write func(T) error) error {
-	for part, err := range parts {
-		if err != nil {
-			return atLine(line, err)
-		}
-		if err := write(part); err != nil {
-			return err
-		}
 	}
 	return nil
 }

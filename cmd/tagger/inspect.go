@@ -110,6 +110,9 @@ func printInfo(w io.Writer, info tagger.Info) {
 	table(w, func(row func(string, ...any)) {
 		printStage(row, &info.StageInfo)
 		row("raw text split by\t%s\nknown words\t%d\nlexicon words\t%d", info.Split, info.KnownWords, info.LexiconWords)
+		if info.Records {
+			row("a line is\tone record")
+		}
 		if info.GazetteerEntries > 0 {
 			row("gazetteer entries\t%d", info.GazetteerEntries)
 		}

@@ -14,8 +14,9 @@ type source interface {
 	Ready() bool
 }
 
-// A converter writes the output for one sentence, or one line of text. Each serves one goroutine.
-type converter func(s *corpus.Sentence) error
+// A converter writes the output for one sentence, or one line of text, or for a
+// record that could not be read. Each serves one goroutine.
+type converter func(s *corpus.Sentence, fault *corpus.RecordError) error
 
 // A readError came from reading the input, not from converting or writing it.
 type readError struct{ error }
@@ -32,6 +33,7 @@ const (
 // A batch is some sentences on their way from the source to the output.
 type batch struct {
 	sentences []corpus.Sentence
+	faults    []*corpus.RecordError // for each sentence
 	size      int
 	waiting   bool  // no more input had arrived, so someone may be waiting for the answer
 	err       error // the source's, io.EOF too, or the converter's
@@ -42,14 +44,17 @@ type batch struct {
 }
 
 func (b *batch) read(in source) {
-	b.sentences, b.size, b.waiting = b.sentences[:0], 0, false
+	b.sentences, b.faults = b.sentences[:0], b.faults[:0]
+	b.size, b.waiting = 0, false
 	for b.size < usualInput && !b.waiting {
 		s, err := in.Read()
-		if err != nil {
+		fault, _ := err.(*corpus.RecordError)
+		if err != nil && fault == nil {
 			b.err = readError{err}
 			break
 		}
 		b.sentences = append(b.sentences, s)
+		b.faults = append(b.faults, fault)
 		b.size += 16 + len(s.Text) + 8*s.Len()
 		b.waiting = !in.Ready()
 	}
@@ -64,7 +69,7 @@ func (b *batch) read(in source) {
 func (b *batch) convert(convert converter) {
 	defer clear(b.sentences)
 	for i := range b.sentences {
-		if err := convert(&b.sentences[i]); err != nil {
+		if err := convert(&b.sentences[i], b.faults[i]); err != nil {
 			b.err = err
 			return
 		}

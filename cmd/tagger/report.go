@@ -33,6 +33,9 @@ func printLabels(w io.Writer, r eval.LabelReport) {
 		if r.Known != nil {
 			row("known words\t%s\nunknown words\t%s", share(r.Known), share(r.Unknown))
 		}
+		if r.Records != nil {
+			row("whole records\t%s", share(r.Records))
+		}
 		if r.Spans != nil {
 			row("span F1\t%s", f1(r.Spans.Score))
 		}

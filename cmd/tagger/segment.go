@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"io"
 
 	"github.com/urfave/cli/v2"
 
@@ -36,51 +35,15 @@ func segmentCommand(con *command.Console) *cli.Command {
 			case r.search && !r.to.HasLines():
 				return command.Usagef("the words of --search overlap, which --to %s cannot show; use words or jsonl", r.to)
 			}
-			if err := checkOffsets(r.offsets, r.to); err != nil {
-				return err
-			}
 			r.models, err = openModels(con, r.modelFlags)
 			if err != nil {
 				return err
 			}
-			return r.run(con, c, r.start)
+			o := tagger.WriterOptions{Encoder: corpus.Encoder{Format: r.to}, Answer: tagger.Words}
+			if r.search {
+				o.Answer = tagger.SearchTerms
+			}
+			return r.run(con, c, func(corpus.Format) (tagger.WriterOptions, error) { return o, nil })
 		},
 	}
-}
-
-func (r *segmentRun) start(_ corpus.Format, file int) (func(io.Writer) converter, error) {
-	return func(out io.Writer) converter {
-		w := r.newRawWriter(out, corpus.Encoder{Format: r.to, Offsets: r.offsets}, file)
-		return func(line *corpus.Sentence) error {
-			line.Text = textOf(line)
-			if err := w.begin(line); err != nil {
-				return err
-			}
-			if err := r.writeWords(&w, line); err != nil {
-				return err
-			}
-			return w.End(nil)
-		}
-	}, nil
-}
-
-func (r *segmentRun) writeWords(w *rawWriter, line *corpus.Sentence) error {
-	write := func(words []tagger.Token) error { return w.add(words, nil) }
-	switch {
-	case r.search:
-		return writeEach(line, w.stream.Terms(line.Text), w.addTerms)
-	case r.to.HasLines():
-		return writeEach(line, w.stream.Words(line.Text), write)
-	}
-	return writeEach(line, w.stream.Sentences(line.Text), write)
-}
-
-func (w *rawWriter) addTerms(terms []tagger.Term) error {
-	w.places = w.places[:0]
-	positions := make([]int, len(terms))
-	for i, term := range terms {
-		w.places = append(w.places, corpus.Offsets{Start: term.Start, End: term.End})
-		positions[i] = term.Position
-	}
-	return w.Add(w.places, &corpus.Tagging{Positions: positions})
 }

@@ -3,9 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
-	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -16,8 +13,7 @@ import (
 
 type tagRun struct {
 	filter
-	query                tagger.Query
-	allMarginals, pinned bool
+	options tagger.WriterOptions
 }
 
 func tagCommand(con *command.Console) *cli.Command {
@@ -35,18 +31,17 @@ func tagCommand(con *command.Console) *cli.Command {
 		Flags: append(r.flags(), command.ToFlag(&r.to), command.LabelFlag(&r.input.Label), command.WordColumnFlag(&r.input.WordColumn),
 			stageFlag(&r.stage),
 			&cli.IntFlag{Name: "nbest", Usage: "give the `N` best readings with their probabilities",
-				DefaultText: "the best alone", Destination: &r.query.NBest},
-			&cli.BoolFlag{Name: "marginals", Usage: "give the probability of each chosen label", Destination: &r.query.Marginals},
-			&cli.BoolFlag{Name: "all-marginals", Usage: "give the probability of every label", Destination: &r.allMarginals},
-			&cli.BoolFlag{Name: "pinned", Usage: "keep the input's labels, except _; A|B allows either", Destination: &r.pinned}),
+				DefaultText: "the best alone", Destination: &r.options.NBest},
+			&cli.BoolFlag{Name: "marginals", Usage: "give the probability of each chosen label", Destination: &r.options.Marginals},
+			&cli.BoolFlag{Name: "all-marginals", Usage: "give the probability of every label", Destination: &r.options.AllMarginals},
+			&cli.BoolFlag{Name: "pinned", Usage: "keep the input's labels, except _; A|B allows either", Destination: &r.options.Pinned}),
 		Action: func(c *cli.Context) error {
-			if c.IsSet("nbest") && (r.query.NBest < 1 || r.query.NBest > tagger.MaxNBest) {
+			if c.IsSet("nbest") && (r.options.NBest < 1 || r.options.NBest > tagger.MaxNBest) {
 				return command.Usagef("--nbest needs a number from 1 to %d", tagger.MaxNBest)
 			}
-			if r.pinned && (r.input.Format == corpus.Text || r.input.Format == corpus.Words) {
+			if r.options.Pinned && (r.input.Format == corpus.Text || r.input.Format == corpus.Words) {
 				return command.Usagef("--pinned needs input with labels, which --format %s has not; use slash or columns", r.input.Format)
 			}
-			r.query.Marginals = r.query.Marginals || r.allMarginals
 			r.useLabel(r.input.Label)
 			return r.tag(con, c)
 		},
@@ -54,9 +49,6 @@ func tagCommand(con *command.Console) *cli.Command {
 }
 
 func (r *tagRun) tag(con *command.Console, c *cli.Context) (err error) {
-	if r.to == corpus.Spans {
-		r.preferredStage = "entities"
-	}
 	r.models, err = openModels(con, r.modelFlags)
 	if err != nil {
 		return err
@@ -84,15 +76,15 @@ func (r *tagRun) chooseInput() {
 	case info.Columns > 1 || r.input.WordColumn != "":
 		r.input.Format = corpus.Columns
 	}
-	r.input.Pinned = r.pinned
+	r.input.Pinned = r.options.Pinned
 	r.input.MaxTokens = tagger.MaxSentenceTokens
 	r.input = withLearntLabel(r.input, r.models.info)
 }
 
 func (r *tagRun) chooseOutput(from corpus.Format) (corpus.Format, error) {
-	isWeighed := r.query.NBest > 0 || r.query.Marginals
+	isWeighed := r.options.NBest > 0 || r.options.Marginals || r.options.AllMarginals
 	switch {
-	case r.to == corpus.Spans && r.query.NBest == 0 && !r.allMarginals:
+	case r.to == corpus.Spans && r.options.NBest == 0 && !r.options.AllMarginals:
 		return r.to, nil
 	case r.to != "" && isWeighed && r.to != corpus.Columns && r.to != corpus.JSONL:
 		return "", command.Usagef("--to %s has no place for these probabilities; use columns or jsonl", r.to)
@@ -108,156 +100,17 @@ func (r *tagRun) chooseOutput(from corpus.Format) (corpus.Format, error) {
 	return from, nil
 }
 
-func (r *tagRun) start(from corpus.Format, file int) (func(io.Writer) converter, error) {
-	to, err := r.chooseOutput(from)
-	if err != nil {
-		return nil, err
+func (r *tagRun) start(from corpus.Format) (o tagger.WriterOptions, err error) {
+	o = r.options
+	if o.Format, err = r.chooseOutput(from); err != nil {
+		return o, err
 	}
-	if err := checkOffsets(r.offsets, to); err != nil {
-		return nil, err
-	}
-	q := r.query
-	q.Entities = to == corpus.Spans || to == corpus.JSONL && (r.models.info.Scheme != "" || r.stage != "")
-	if to == corpus.CoNLLU && from != corpus.CoNLLU { // a treebank keeps its other column
-		q.Stages = []string{"upos", "xpos"}
-	}
-	encoder := corpus.Encoder{Format: to, Label: labelIn(r.input, to), Offsets: r.offsets}
+	o.Label = labelIn(r.input, o.Format)
 	if from != corpus.CoNLLU && isNumber(r.input.Label) && r.input.LabelIn != corpus.CoNLLU {
-		encoder.Label = "" // a number there names a column of the input
+		o.Label = "" // a number there names a column of the input
 	}
-	if to == corpus.CoNLLU && encoder.Label == "" {
-		if err := r.models.checkFitsUPOS(); err != nil {
-			return nil, err
-		}
+	if o.Format == corpus.CoNLLU && o.Label == "" {
+		err = r.models.checkFitsUPOS()
 	}
-	return func(out io.Writer) converter {
-		w := &tagWriter{tagRun: r, to: to, query: q, raw: r.newRawWriter(out, encoder, file), split: corpus.NewWriter(out, encoder)}
-		return w.convert
-	}, nil
-}
-
-// A tagWriter is one thread's converter.
-type tagWriter struct {
-	*tagRun
-	to    corpus.Format
-	query tagger.Query
-	raw   rawWriter
-	split *corpus.Writer
-
-	tagging corpus.Tagging
-	labels  []string
-}
-
-func (w *tagWriter) convert(s *corpus.Sentence) error {
-	if s.Len() > 0 || s.Format != corpus.Text && s.Text == "" {
-		return w.writeSentence(s)
-	}
-	if err := w.raw.begin(s); err != nil {
-		return err
-	}
-	if w.to.HasLines() && w.query.NBest == 0 && !w.query.Marginals && !w.query.Entities {
-		return w.writeTags(s)
-	}
-	return w.writeAnalyses(s)
-}
-
-// writeSentence tags a sentence that is already split.
-func (w *tagWriter) writeSentence(s *corpus.Sentence) (err error) {
-	q := w.query
-	if w.pinned && s.Len() > 0 {
-		q.Allowed, err = w.allowed(s)
-		if err != nil {
-			return err
-		}
-	}
-	w.tagging, err = w.models.Label(s, q)
-	if err != nil {
-		return err
-	}
-	if err := w.complete(s, &w.tagging); err != nil {
-		return err
-	}
-	if w.to == corpus.CoNLLU && s.ID == "" {
-		s.ID = w.raw.id(s) + "-1"
-	}
-	return w.split.Write(s, &w.tagging)
-}
-
-// complete readies the model's answer for writing.
-func (w *tagWriter) complete(s *corpus.Sentence, t *corpus.Tagging) error {
-	if w.to == corpus.Spans && t.Entities == nil && len(t.Readings[0].Labels) > 0 {
-		label := t.Readings[0].Labels[0]
-		return atLine(s, fmt.Errorf("the model's labels, such as %s, mark no entities; train one on annotated spans", label))
-	}
-	t.AllMarginals = w.allMarginals
-	return nil
-}
-
-func (w *tagWriter) allowed(s *corpus.Sentence) ([][]string, error) {
-	switch {
-	case s.Labels != nil:
-		t, err := w.models.pick(s)
-		if err != nil {
-			return nil, err
-		}
-		return pins(s.Labels, t.Labels()), nil
-	case s.Format == corpus.Slash: // a word without a slash is free
-		return nil, nil
-	}
-	const advice = "write _ for a token that is free"
-	return nil, atLine(s, fmt.Errorf("--pinned needs labels, and this input, read as %s, has none; %s", s.Format, advice))
-}
-
-func pins(given, labels []string) [][]string {
-	allowed := make([][]string, len(given))
-	for t, label := range given {
-		switch {
-		case label == "_":
-		case slices.Contains(labels, label):
-			allowed[t] = given[t : t+1]
-		default:
-			allowed[t] = strings.Split(label, "|")
-		}
-	}
-	return allowed
-}
-
-// writeTags is writeAnalyses for the commonest case, without its allocations.
-func (w *tagWriter) writeTags(line *corpus.Sentence) error {
-	err := writeEach(line, w.raw.stream.Tags(line.Text), func(tokens []tagger.Token) error {
-		w.labels = w.labels[:0]
-		for i := range tokens {
-			w.labels = append(w.labels, tokens[i].Label)
-		}
-		w.tagging = corpus.Tagging{Readings: append(w.tagging.Readings[:0], corpus.Reading{Labels: w.labels})}
-		return w.raw.add(tokens, &w.tagging)
-	})
-	if err != nil {
-		return err
-	}
-	return w.raw.End(nil)
-}
-
-// writeAnalyses tags a line of raw text a sentence at a time.
-func (w *tagWriter) writeAnalyses(line *corpus.Sentence) error {
-	var joiner *tagger.Joiner
-	if w.query.NBest > 0 && w.to.HasLines() {
-		joiner = tagger.NewJoiner(w.query.NBest)
-	}
-	err := writeEach(line, w.raw.stream.Analyze(line.Text, w.query), func(a tagger.Analysis) error {
-		if err := w.complete(line, &a.Tagging); err != nil {
-			return err
-		}
-		if joiner != nil {
-			joiner.Add(a.Tagging.Readings)
-		}
-		return w.raw.add(a.Tokens, &a.Tagging)
-	})
-	switch {
-	case err != nil:
-		return err
-	case joiner != nil:
-		return w.raw.End(joiner.Readings())
-	}
-	return w.raw.End(nil)
+	return o, err
 }

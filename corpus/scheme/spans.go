@@ -48,6 +48,20 @@ func (p spelling) spans(labels []string) []Span {
 	return spans
 }
 
+// Runs reads plain labels as the fields of a record: each run of one label, other than O, is a span.
+func Runs(labels []string) (spans []Span) {
+	for t, label := range labels {
+		switch {
+		case strings.EqualFold(label, outsideLabel):
+		case t > 0 && labels[t-1] == label:
+			spans[len(spans)-1].End++
+		default:
+			spans = append(spans, Span{label, t, t + 1})
+		}
+	}
+	return spans
+}
+
 // StrictSpans returns only the spans that start and end as the scheme says. In
 // IOB1 and IOE1, which mark neither as a rule, that is all of them.
 func (s Scheme) StrictSpans(labels []string) []Span {

@@ -10,6 +10,9 @@ type Span struct{ Start, End int }
 // In returns the span's text.
 func (s Span) In(text string) string { return text[s.Start:s.End] }
 
+// Moved returns the span so many bytes further on.
+func (s Span) Moved(by int) Span { return Span{s.Start + by, s.End + by} }
+
 // A Column gives each token of a sentence a value: its text, say, or its tag.
 type Column struct {
 	// The values are these spans of the text.

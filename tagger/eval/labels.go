@@ -8,6 +8,10 @@ import (
 
 // Labels gathers the labels of sentences whose tokens are given. The zero value is ready to use.
 type Labels struct {
+	// Records says that each sentence is one, such as an address, and that a run of
+	// one plain label is a field of it.
+	Records bool
+
 	known, unknown Accuracy
 	pairs          map[labelPair]int
 
@@ -28,6 +32,8 @@ type LabelReport struct {
 	// training. They are nil if Add was never told which is which.
 	Known   *Accuracy `json:"known,omitempty"`
 	Unknown *Accuracy `json:"unknown,omitempty"`
+	// Records counts those that are wholly right, and is nil for other sentences.
+	Records *Accuracy `json:"records,omitempty"`
 	// Labels is in byte order, and Confusions has the commonest first.
 	Labels     []NamedScore `json:"labels"`
 	Confusions []Confusion  `json:"confusions"`
@@ -123,6 +129,12 @@ func (l *Labels) Report() (LabelReport, error) {
 	slices.SortFunc(report.Confusions, func(a, b Confusion) int {
 		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Gold, b.Gold), cmp.Compare(a.Predicted, b.Predicted))
 	})
+	if l.Records {
+		report.Records = new(Accuracy)
+		for i := range l.gold {
+			report.Records.add(slices.Equal(l.gold[i], l.predicted[i]))
+		}
+	}
 	l.scoreSpans(&report)
 	return report, nil
 }

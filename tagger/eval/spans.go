@@ -19,6 +19,9 @@ func (l *Labels) scoreSpans(report *LabelReport) {
 		found = scheme.Detect(slices.Concat(l.gold, l.predicted), "").Scheme
 	}
 	if found == scheme.None {
+		if l.Records {
+			report.Spans = l.spanScore(scheme.Runs)
+		}
 		return
 	}
 	report.Spans = l.spanScore(found.Spans)

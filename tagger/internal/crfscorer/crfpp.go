@@ -9,6 +9,7 @@ import (
 
 	"github.com/seqtag/seqtag/models/crf"
 	"github.com/seqtag/seqtag/tagger/internal/crfpp"
+	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
@@ -45,7 +46,7 @@ func Import(from *crfpp.Model, name string) (*Scorer, error) {
 }
 
 // Export implements stage.Templated.
-func (sc *Scorer) Export(to io.Writer, labels []string) error {
+func (sc *Scorer) Export(to io.Writer, labels []string, mask stage.Mask) error {
 	if err := sc.Templates.CheckPlain(); err != nil {
 		return err
 	}
@@ -60,7 +61,7 @@ func (sc *Scorer) Export(to io.Writer, labels []string) error {
 	for _, t := range sc.Templates.List {
 		templates = append(templates, t.Text)
 	}
-	fixedTemplates, fixed := sc.exportMoves(len(labels))
+	fixedTemplates, fixed := sc.exportMoves(len(labels), mask)
 	return crfpp.Write(to, labels, append(templates, fixedTemplates...), sc.Templates.Columns(), func(yield func(crfpp.Attribute) bool) {
 		wanted := !slices.ContainsFunc(fixed, func(a crfpp.Attribute) bool { return !yield(a) })
 		for edge, size := range []int{len(labels), len(labels) * len(labels)} {
@@ -80,13 +81,13 @@ func (sc *Scorer) Export(to io.Writer, labels []string) error {
 const forbidding = -1e4
 
 // exportMoves returns the templates and attributes for the transitions and the mask.
-func (sc *Scorer) exportMoves(n int) (templates []string, attributes []crfpp.Attribute) {
+func (sc *Scorer) exportMoves(n int, mask stage.Mask) (templates []string, attributes []crfpp.Attribute) {
 	moves := crfpp.Attribute{Name: sc.Templates.Transitions, Weights: make([]float32, n*n)}
 	copy(moves.Weights, sc.listed.Transitions)
 	switch {
-	case sc.mask == nil && moves.Name == "":
+	case mask == nil && moves.Name == "":
 		return nil, nil
-	case sc.mask == nil:
+	case mask == nil:
 		return []string{moves.Name}, []crfpp.Attribute{moves}
 	}
 	moves.Name = cmp.Or(moves.Name, "BMask")
@@ -94,7 +95,7 @@ func (sc *Scorer) exportMoves(n int) (templates []string, attributes []crfpp.Att
 	start := crfpp.Attribute{Name: "UMaskStart:_B-1", Weights: make([]float32, n)}
 	end := crfpp.Attribute{Name: "UMaskEnd:_B+1", Weights: make([]float32, n)}
 	forbid := func(weight *float32, previous, next int) {
-		if !sc.mask(previous, next) {
+		if !mask(previous, next) {
 			*weight = forbidding
 		}
 	}

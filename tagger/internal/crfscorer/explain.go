@@ -12,7 +12,7 @@ import (
 	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
-// Strongest implements stage.Scorer, for state attributes.
+// Strongest implements stage.Explainer, for state attributes.
 func (sc *Scorer) Strongest(n int) ([][]stage.Weight, error) {
 	w, err := sc.unpack()
 	if err != nil {
@@ -81,7 +81,7 @@ func (sc *Scorer) Expand(s *corpus.Sentence) ([][]string, error) {
 	return expanded, nil
 }
 
-// Votes implements stage.Scorer. They are those of the state, and of the moves into and out of it.
+// Votes implements stage.Explainer. They are those of the state, and of the moves into and out of it.
 func (sc *Scorer) Votes(s *corpus.Sentence, path []int, t int) ([]stage.Weight, error) {
 	encoder, err := sc.encode(s)
 	if err != nil {

@@ -5,7 +5,6 @@ package crfscorer
 
 import (
 	"cmp"
-	"sync"
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/internal/keys"
@@ -24,9 +23,6 @@ type Scorer struct {
 	// attributes, and every edge attribute. Their weights are in listed.
 	own, edges nameIndex
 	listed     crf.Model
-
-	mask  stage.Mask
-	chain func() *lattice.Chain
 }
 
 // Describe implements stage.Scorer.
@@ -40,65 +36,56 @@ func (sc *Scorer) Describe() stage.Description {
 	}
 }
 
-// WithMask implements stage.Scorer.
-func (sc *Scorer) WithMask(mask stage.Mask) stage.Scorer {
-	masked := *sc
-	masked.mask = mask
-	masked.chain = sync.OnceValue(func() *lattice.Chain { return masked.listed.Chain(mask) })
-	return &masked
-}
-
 // Transition implements stage.Scorer.
 func (sc *Scorer) Transition(previous, next int) float64 {
-	if sc.listed.Transitions == nil {
+	if sc.listed.Transitions == nil || previous < 0 || next < 0 {
 		return 0
 	}
 	return float64(sc.listed.Transitions[previous*sc.listed.Labels+next])
 }
 
-// NewFiller implements stage.Scorer.
-func (sc *Scorer) NewFiller() stage.Filler { return sc.newFiller() }
+// NewAdder implements stage.Scorer.
+func (sc *Scorer) NewAdder() stage.Adder { return sc.newAdder() }
 
-type filler struct {
+type adder struct {
 	*Scorer
 	columns  columnReader
 	summer   *template.Summer
 	hasEdges bool
-	lattice  lattice.Lattice
 
 	stateItems, edgeItems crf.Items
 	instance              crf.Instance
 	err                   error // the first value past the limit
 }
 
-func (sc *Scorer) newFiller() *filler {
+func (sc *Scorer) newAdder() *adder {
 	summer := sc.table.NewSummer(sc.Resources, sc.WordTags)
-	return &filler{Scorer: sc, columns: newColumnReader(sc.Templates), summer: summer, hasEdges: sc.hasEdges()}
+	return &adder{Scorer: sc, columns: newColumnReader(sc.Templates), summer: summer, hasEdges: sc.hasEdges()}
 }
 
-func (f *filler) Fill(s *corpus.Sentence, allowed stage.Constraints) (stage.Lattice, error) {
-	columns, err := f.columns.read(s)
-	if err != nil {
-		return nil, err
+func (f *adder) AddScores(scores stage.Lattice, in *stage.Instance) error {
+	columns, err := f.columns.complete(in.Columns, in.Source)
+	if err != nil || in.Len() == 0 {
+		return err
 	}
-	f.lattice.Reset(f.chain(), s.Len())
-	if s.Len() == 0 {
-		return &f.lattice, nil
-	}
+	l := scores.(*lattice.Lattice)
 	f.err = nil
 	f.summer.Load(columns)
-	f.summer.AddTo(f.lattice.States())
-	if f.hasEdges || f.hasOwn(s) {
-		f.addListed(s)
+	f.summer.AddTo(l.States())
+	s := in.Source
+	if len(f.Functions) > 0 {
+		s = in.Sentence()
 	}
-	allowed.Apply(&f.lattice)
-	return &f.lattice, f.err
+	if f.hasEdges || f.hasOwn(s) {
+		f.addListed(l, s, in.Len())
+	}
+	return f.err
 }
 
-func (f *filler) addListed(s *corpus.Sentence) {
+func (f *adder) addListed(l *lattice.Lattice, s *corpus.Sentence, n int) {
 	f.stateItems.Reset()
 	f.edgeItems.Reset()
-	for t := range s.Len() {
+	for t := range n {
 		f.stateItems.Next()
 		f.eachListed(s, t, false, f.stateItems.Add)
 		f.edgeItems.Next()
@@ -107,11 +94,11 @@ func (f *filler) addListed(s *corpus.Sentence) {
 		}
 	}
 	f.instance = crf.Instance{Model: &f.listed, States: &f.stateItems, Edges: &f.edgeItems}
-	f.instance.AddTo(&f.lattice, s.Len())
+	f.instance.AddTo(l, n)
 }
 
 // eachListed visits the listed state or edge attributes at t that have weights.
-func (f *filler) eachListed(s *corpus.Sentence, t int, edge bool, visit func(id uint32, value float64)) {
+func (f *adder) eachListed(s *corpus.Sentence, t int, edge bool, visit func(id uint32, value float64)) {
 	names := &f.own
 	if edge {
 		names = &f.edges

@@ -10,8 +10,10 @@ import (
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/features/lexicon"
+	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/models/crf"
+	"github.com/seqtag/seqtag/models/lattice"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/internal/template"
 )
@@ -101,16 +103,18 @@ func TestStoredTablesEqualPlainWeights(t *testing.T) {
 		var w wire.Writer
 		New(src, weights, step).Store(&w)
 		d := &stage.Definition{Labels: make([]string, weights.Labels), Resources: src.Resources}
-		sc := must(load(w.Reader(), d, nil)).WithMask(nil).(*Scorer)
+		sc := must(load(w.Reader(), d, nil)).(*Scorer)
 
 		plain, unpacked := byName(weights, false), must(sc.unpack())
 		if !reflect.DeepEqual(byName(unpacked, false), plain) || !reflect.DeepEqual(byName(unpacked, true), byName(weights, true)) {
 			t.Fatalf("seed %d: other weights were unpacked, with\n%s", seed, src.Templates.Source)
 		}
-		f := sc.newFiller()
+		f := sc.newAdder()
 		f.summer.Remember([]int{5, 20, 1000}[seed%3])
 		for _, s := range randomSentences(r, 40) {
-			got, attributes := must(f.Fill(&s, nil)), must(sc.Expand(&s))
+			got, attributes := new(lattice.Lattice), must(sc.Expand(&s))
+			got.Reset(d.Chain(sc.Transition), s.Len())
+			must(0, f.AddScores(got, &stage.Instance{Columns: []layer.Column{new(layer.Builder).Column(s.Words)}, Source: &s}))
 			for at := range s.Words {
 				for label, score := range got.State(at) {
 					want := 0.0

@@ -30,7 +30,7 @@ func (src *Sources) newEncoder() *template.Encoder {
 
 // hasOwn reports whether eachOwn may emit anything.
 func (src *Sources) hasOwn(s *corpus.Sentence) bool {
-	return s.Attributes != nil || len(src.Functions) > 0
+	return s != nil && s.Attributes != nil || len(src.Functions) > 0
 }
 
 // eachOwn emits the attributes at t that templates do not give.
@@ -72,6 +72,7 @@ type columnReader struct {
 	templates *template.Templates
 	columns   []layer.Column
 	builder   layer.Builder
+	blank     corpus.Sentence
 }
 
 func newColumnReader(ts *template.Templates) columnReader {
@@ -79,22 +80,27 @@ func newColumnReader(ts *template.Templates) columnReader {
 }
 
 // read returns columns that are valid until the next call.
-func (r *columnReader) read(s *corpus.Sentence) ([]layer.Column, error) {
-	if s.Attributes != nil && len(s.Attributes) != s.Len() {
+func (r *columnReader) read(s *corpus.Sentence) ([]layer.Column, error) { return r.complete(nil, s) }
+
+// complete is read for the columns after some that are given. The sentence may be nil.
+func (r *columnReader) complete(given []layer.Column, s *corpus.Sentence) ([]layer.Column, error) {
+	if s == nil {
+		s = &r.blank
+	} else if s.Attributes != nil && len(s.Attributes) != s.Len() {
 		return nil, fmt.Errorf("%d words have %d lists of attributes", s.Len(), len(s.Attributes))
 	}
 	complete := true
 	r.builder.Reset()
-	for c := range r.columns {
+	for c := copy(r.columns, given); c < len(r.columns); c++ {
 		r.columns[c] = r.builder.Column(s.Column(c))
-		complete = complete && r.columns[c].Len() == s.Len()
+		complete = complete && r.columns[c].Len() == r.columns[0].Len()
 	}
 	if complete {
 		return r.columns, nil
 	}
 	return r.columns, r.templates.CheckColumns(func(c int) string {
 		switch {
-		case r.columns[c].Len() == s.Len():
+		case r.columns[c].Len() == r.columns[0].Len():
 			return ""
 		case s.Labels != nil:
 			return "which is the label column or is not in the corpus (columns count from 0)"

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/internal/keys"
+	"github.com/seqtag/seqtag/internal/plaintext"
 	"github.com/seqtag/seqtag/internal/wordlist"
 )
 
@@ -40,8 +41,9 @@ type entry struct {
 func New(entries []wordlist.Entry, atomEnd func(text string, i int) int) (*Dictionary, error) {
 	d := withRoom(len(entries), atomEnd)
 	alone := map[string][]string{"": nil} // the many words of one label share a list
+	var origin plaintext.Origin
 	for i, e := range entries {
-		word := strings.TrimSpace(e.Word)
+		word := strings.TrimSpace(origin.Clean(e.Word)) // as a text is read
 		if err := CheckWord(word); err != nil {
 			if e.File != "" {
 				return nil, fmt.Errorf("%s:%d: %w", e.File, e.Line, err)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/seqtag/seqtag/internal/parallel"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 )
@@ -55,7 +54,7 @@ func train(ctx context.Context, j *stage.Job, s Settings) (stage.Scorer, error) 
 	if len(j.Dev) == 0 {
 		return sc, nil
 	}
-	score, err := scoreDev(ctx, j, sc.WithMask(j.Stage.Mask()))
+	score, err := scoreDev(ctx, j, sc)
 	if err == nil {
 		j.Logf("dev score: %.2f", 100*score)
 	}
@@ -95,16 +94,9 @@ func count(j *stage.Job, s Settings) (counts Counts, err error) {
 }
 
 func scoreDev(ctx context.Context, j *stage.Job, sc stage.Scorer) (float64, error) {
-	fillers := make([]stage.Filler, min(parallel.Workers(j.Threads), len(j.Dev)))
-	for i := range fillers {
-		fillers[i] = sc.NewFiller()
-	}
-	return j.ScoreDev(ctx, func(worker, i int) ([]int, error) {
-		path := make([]int, j.Dev[i].Len())
-		l, err := fillers[worker].Fill(&j.Dev[i], nil)
-		if err == nil {
-			_, err = l.Viterbi(path)
-		}
+	st := stage.New(j.Stage, sc)
+	return j.ScoreDev(ctx, func(_, i int) ([]int, error) {
+		_, path, err := st.Decode(&j.Dev[i], nil)
 		return path, err
 	})
 }

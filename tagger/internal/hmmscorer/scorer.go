@@ -5,16 +5,14 @@ package hmmscorer
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/internal/fold"
+	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/internal/wire"
-	"github.com/seqtag/seqtag/models/lattice"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 )
 
@@ -36,14 +34,12 @@ type Scorer struct {
 	readyRows   []int32 // by word: where its scores end in ready, or 0
 	ready       []float64
 
-	pairs   func() []float64 // log P(next|previous), by pairIndex
-	hasMask bool
-	chain   func() chain
+	pairs func() []float64 // log P(next|previous), by pairIndex
 }
 
 // Describe implements stage.Scorer.
 func (sc *Scorer) Describe() stage.Description {
-	return stage.Description{
+	d := stage.Description{
 		Method:    Name,
 		Weights:   len(sc.words.counts) + len(sc.trigramCounts),
 		Columns:   1,
@@ -51,58 +47,27 @@ func (sc *Scorer) Describe() stage.Description {
 		Smoothing: sc.Smoothing,
 		Folded:    sc.Folds,
 	}
+	if sc.Order == 2 && sc.Smoothing > 0 {
+		d.Beam = pruningGap
+	}
+	return d
 }
 
-// WithMask implements stage.Scorer.
-func (sc *Scorer) WithMask(mask stage.Mask) stage.Scorer {
-	masked := *sc
-	masked.hasMask = mask != nil
-	masked.chain = sync.OnceValue(func() chain { return sc.newChain(mask) })
-	return &masked
-}
+// NewAdder implements stage.Scorer.
+func (sc *Scorer) NewAdder() stage.Adder { return &adder{Scorer: sc, row: make([]float64, sc.Labels)} }
 
-// NewFiller implements stage.Scorer.
-func (sc *Scorer) NewFiller() stage.Filler { return &filler{Scorer: sc} }
-
-type filler struct {
+type adder struct {
 	*Scorer
-	firstOrder  lattice.Lattice
-	secondOrder lattice.SecondOrder
-	spelling    spelling
+	spelling spelling
+	row      []float64
 }
 
-// Fill drops, at order 2, the labels that a free word all but rules out. Under a
-// mask it drops none, as they may be the only legal ones.
-func (f *filler) Fill(s *corpus.Sentence, allowed stage.Constraints) (stage.Lattice, error) {
-	var l stage.Lattice
-	if f.Order == 1 {
-		f.firstOrder.Reset(f.chain().firstOrder, s.Len())
-		l = &f.firstOrder
-	} else {
-		f.secondOrder.Reset(f.chain().secondOrder, s.Len())
-		l = &f.secondOrder
+func (a *adder) AddScores(l stage.Lattice, in *stage.Instance) error {
+	for t := range in.Len() {
+		a.emissions(&a.spelling, a.seen(in.Columns[0].At(t)), a.row)
+		vec.Add(l.State(t), a.row)
 	}
-	for t, word := range s.Words {
-		row := l.State(t)
-		f.emissions(&f.spelling, f.seen(word), row)
-		switch {
-		case len(allowed) > 0 && allowed[0].At == t:
-			l.Allow(t, allowed[0].Labels...)
-			allowed = allowed[1:]
-		case f.Order == 2 && !f.hasMask && f.Smoothing > 0:
-			prune(row)
-		}
-	}
-	return l, nil
-}
-
-func prune(scores []float64) {
-	lowest := slices.Max(scores) - pruningGap
-	for label, score := range scores {
-		if score < lowest {
-			scores[label] = math.Inf(-1)
-		}
-	}
+	return nil
 }
 
 // seen returns a word as the model sees it.
@@ -133,7 +98,7 @@ func foldRune(r rune) rune {
 	return r
 }
 
-// Strongest implements stage.Scorer. It gives the commonest words, each with its
+// Strongest implements stage.Explainer. It gives the commonest words, each with its
 // share of the label's tokens.
 func (sc *Scorer) Strongest(n int) ([][]stage.Weight, error) {
 	top := make([][]stage.Weight, sc.Labels)
@@ -147,7 +112,7 @@ func (sc *Scorer) Strongest(n int) ([][]stage.Weight, error) {
 	return top, err
 }
 
-// Votes implements stage.Scorer, by the first-order transitions.
+// Votes implements stage.Explainer, by the first-order transitions.
 func (sc *Scorer) Votes(s *corpus.Sentence, path []int, t int) ([]stage.Weight, error) {
 	emissions := make([]float64, sc.Labels)
 	sc.emissions(new(spelling), sc.seen(s.Words[t]), emissions)

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/corpus/scheme"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/models/lattice"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
@@ -57,15 +58,18 @@ func estimate(t testing.TB, text string, order int, smoothing float64) *Scorer {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return loaded.WithMask(nil).(*Scorer)
+	return loaded.(*Scorer)
 }
 
-func fill(sc stage.Scorer, text string, allowed ...stage.Constraint) stage.Lattice {
-	l, _ := sc.NewFiller().Fill(&corpus.Sentence{Words: strings.Fields(text)}, allowed)
+func fill(sc stage.Scorer, text string, allowed ...[]int) stage.Lattice {
+	words := strings.Fields(text)
+	allowed = append(allowed, make([][]int, len(words)-len(allowed))...)
+	st := stage.New(stage.Definition{Labels: strings.Split(labelNames, "")}, sc)
+	l, _, _ := st.Decode(&corpus.Sentence{Words: words}, allowed)
 	return l
 }
 
-func expectTags(t *testing.T, m stage.Scorer, text, want string, allowed ...stage.Constraint) {
+func expectTags(t *testing.T, m stage.Scorer, text, want string, allowed ...[]int) {
 	t.Helper()
 	path := make([]int, len(strings.Fields(text)))
 	score, err := fill(m, text, allowed...).Viterbi(path)
@@ -116,7 +120,7 @@ func TestNoSmoothingGivesRelativeFrequencies(t *testing.T) {
 
 func TestTransitionsSumToOne(t *testing.T) {
 	m := estimate(t, animals+"\nthe/D old/_ dog/N runs/V", 2, 1)
-	floors, trigrams := m.estimateTrigrams()
+	floors, trigrams := m.Trigrams()
 	for a := boundary; a < m.Labels; a++ {
 		for b := boundary; b < m.Labels; b++ {
 			pairs, triples := 0.0, 0.0
@@ -146,23 +150,21 @@ func TestAnyWordCanBePinnedToAnyLabel(t *testing.T) {
 	for order := 1; order <= 2; order++ {
 		m := estimate(t, strings.Repeat(animals+"\n", 500), order, 1)
 		for label, name := range labelNames { // P and C are never seen in training
-			expectTags(t, m, "the dog sees a cat", string(name)+"NVDN", stage.Constraint{At: 0, Labels: []int{label}})
+			expectTags(t, m, "the dog sees a cat", string(name)+"NVDN", []int{label})
 		}
 	}
 }
 
 func TestMaskOverridesAWordsOnlyLabel(t *testing.T) {
-	nounOnlyAfterD := func(previous, next int) bool { return next != 1 || previous == 0 }
+	masked := stage.Definition{Labels: strings.Fields("B-X I-X O B-Y B-Z"), Scheme: scheme.BIO, Masked: true}
 	for order := 1; order <= 2; order++ {
 		m := estimate(t, strings.Repeat("Lake/D Tarn/N\n", 5000), order, 1)
-		masked := m.WithMask(nounOnlyAfterD)
-		paths, err := fill(masked, "Tarn").NBest(10)
+		l, _, _ := stage.New(masked, m).Decode(&corpus.Sentence{Words: []string{"Tarn"}}, nil)
+		paths, err := l.NBest(10)
 		if err != nil || len(paths) != m.Labels-1 || slices.ContainsFunc(paths, func(p lattice.Path) bool { return p.Labels[0] == 1 }) {
 			t.Errorf("order %d: got %v, %v, want every label but N", order, paths, err)
 		}
-		expectTags(t, masked, "Lake Tarn", "DN")
 		expectTags(t, m, "Tarn", "N")
-		expectTags(t, masked.WithMask(nil), "Tarn", "N")
 	}
 }
 
@@ -219,13 +221,13 @@ func TestSharedModel(t *testing.T) {
 }
 
 func TestWarmDecodingDoesNotAllocate(t *testing.T) {
-	s := &corpus.Sentence{Words: strings.Fields("The blorf sees a 猫")}
-	path := make([]int, s.Len())
 	for order := 1; order <= 2; order++ {
-		f := estimate(t, animals, order, 1).NewFiller()
+		d := stage.Definition{Kind: stage.WordLabels, Labels: strings.Split(labelNames, "")}
+		m := stage.NewModel(stage.Rules(stage.EnglishRules)).WithLabeller(stage.New(d, estimate(t, animals, order, 1)))
+		p, doc := stage.NewPipeline(m, stage.Choices{}), new(stage.Doc)
 		if n := testing.AllocsPerRun(10, func() {
-			l, _ := f.Fill(s, nil)
-			if _, err := l.Viterbi(path); err != nil {
+			doc.Reset("The blorf sees a 猫")
+			if err := p.Tag(doc); err != nil {
 				t.Error(err)
 			}
 		}); n > 0 {

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/seqtag/seqtag/models/lattice"
-	"github.com/seqtag/seqtag/tagger/internal/stage"
 )
 
 // contextPseudoCount is added for each different label seen after a context.
@@ -78,10 +77,10 @@ func (sc *Scorer) estimatePairs() []float64 {
 	return pairs
 }
 
-// estimateTrigrams takes the same step again, and returns each result relative to P(c|b):
+// Trigrams implements stage.SecondOrder. It takes the same step again, and returns each result relative to P(c|b):
 //
 //	P(c|a,b) = (count(a,b,c) + k·P(c|b)) / (count(a,b) + k),  k ∝ labels seen after a,b
-func (sc *Scorer) estimateTrigrams() (floors []float64, trigrams []lattice.Trigram) {
+func (sc *Scorer) Trigrams() (floors []float64, trigrams []lattice.Trigram) {
 	pairs := sc.pairs()
 	floors = make([]float64, len(pairs))
 	if sc.Smoothing == 0 {
@@ -105,35 +104,6 @@ func (sc *Scorer) estimateTrigrams() (floors []float64, trigrams []lattice.Trigr
 		}
 	}
 	return floors, trigrams
-}
-
-// A chain has the one of these that suits the order.
-type chain struct {
-	firstOrder  *lattice.Chain
-	secondOrder *lattice.SecondOrderChain
-}
-
-func (sc *Scorer) newChain(mask stage.Mask) chain {
-	labels := sc.Labels
-	pairs := slices.Clone(sc.pairs())
-	for previous := boundary; mask != nil && previous < labels; previous++ {
-		for next := boundary; next < labels; next++ {
-			if !mask(previous, next) {
-				pairs[sc.pairIndex(int32(previous), int32(next))] = math.Inf(-1)
-			}
-		}
-	}
-	if sc.Order == 2 {
-		floors, trigrams := sc.estimateTrigrams()
-		return chain{secondOrder: lattice.NewSecondOrderChain(labels, pairs, floors, trigrams)}
-	}
-	var ends, moves []float64
-	for label := range int32(labels) {
-		row := pairs[sc.pairIndex(label, 0):]
-		moves = append(moves, row[:labels]...)
-		ends = append(ends, row[labels])
-	}
-	return chain{firstOrder: lattice.NewChain(labels, pairs[sc.pairIndex(boundary, 0):][:labels], ends, moves)}
 }
 
 // Transition implements stage.Scorer. It is the first-order log-probability,

@@ -21,7 +21,7 @@ import (
 // contents, then the contents, then a checksum of all before it.
 const (
 	Magic         = "\x89SEQTAG\n"
-	Version       = 2
+	Version       = 3
 	HeaderBytes   = len(Magic) + 4 + 4
 	ChecksumBytes = 4
 	maxBytes      = 1<<31 - 1

@@ -33,6 +33,7 @@ type stageRecord struct {
 	Masked bool          `json:"masked,omitempty"`
 
 	Table    tableRecord    `json:"table,omitzero"`
+	Reading  readingRecord  `json:"reading,omitzero"`
 	Training trainingRecord `json:"training,omitzero"`
 }
 
@@ -43,6 +44,12 @@ type tableRecord struct {
 	Width      int           `json:"width,omitempty"`
 	Gap        int           `json:"gap,omitempty"`
 	Attributes bool          `json:"attributes,omitempty"`
+}
+
+type readingRecord struct {
+	Fields      bool `json:"fields,omitempty"`
+	Records     bool `json:"records,omitempty"`
+	SpacedSpans bool `json:"spaced_spans,omitempty"`
 }
 
 type trainingRecord struct {
@@ -118,8 +125,8 @@ func BytesAdded(stages []*stage.Stage, held template.Resources) int {
 
 func recordOf(st *stage.Stage) stageRecord {
 	record := stageRecord{
-		Name: st.Name, Kind: st.Kind.Name(), Labels: st.Labels, Scheme: st.Scheme, Masked: st.Masked,
-		Table: tableRecord(st.Table), Training: trainingRecord(st.Training),
+		Name: st.Name, Kind: st.Kind.Traits().Name, Labels: st.Labels, Scheme: st.Scheme, Masked: st.Masked,
+		Table: tableRecord(st.Table), Reading: readingRecord(st.Reading), Training: trainingRecord(st.Training),
 	}
 	if st.Scorer != nil {
 		record.Method = st.Scorer.Describe().Method
@@ -170,7 +177,7 @@ func loadModel(r *wire.Reader, functions []stage.Function) (m stage.Model, err e
 }
 
 func loadStage(r *wire.Reader, record stageRecord, earlier []*stage.Stage, functions []stage.Function) (*stage.Stage, error) {
-	kind := slices.IndexFunc(stage.Kinds, func(k stage.Kind) bool { return k.Name() == record.Kind })
+	kind := slices.IndexFunc(stage.Kinds, func(k stage.Kind) bool { return k.Traits().Name == record.Kind })
 	method := methods.Named(record.Method)
 	if kind < 0 || method == nil && record.Method != "" {
 		return nil, fmt.Errorf("the model has a stage of kind %q and method %q, which this release does not know: "+
@@ -178,7 +185,7 @@ func loadStage(r *wire.Reader, record stageRecord, earlier []*stage.Stage, funct
 	}
 	d := stage.Definition{
 		Name: record.Name, Kind: stage.Kinds[kind], Labels: record.Labels, Scheme: record.Scheme, Masked: record.Masked,
-		Table: stage.Table(record.Table), Training: stage.Training(record.Training),
+		Table: stage.Table(record.Table), Reading: stage.Reading(record.Reading), Training: stage.Training(record.Training),
 	}
 	for _, input := range record.Inputs {
 		d.Inputs = append(d.Inputs, earlier[input])

@@ -139,18 +139,17 @@ func (l *labelling) instances(sentences []corpus.Sentence) ([]corpus.Sentence, e
 	instances := make([]corpus.Sentence, len(sentences))
 	for i := range sentences {
 		s := &sentences[i]
-		room := new(stage.Instance)
-		instance, err := d.Kind.(stage.Labeller).Instance(d, s, room)
+		instance, parts, err := d.InstanceOf(s)
 		if err != nil {
 			return nil, stage.Located(s, 0, err)
 		}
 		instances[i] = *instance
-		if room.Parts == nil {
+		if len(parts) == 0 {
 			continue
 		}
 		spelt := &instances[i]
 		spelt.Weight = s.Weight
-		for t, n := range room.Parts {
+		for t, n := range parts {
 			id, known := ids[s.Labels[t]]
 			for k := range n {
 				label := s.Labels[t]

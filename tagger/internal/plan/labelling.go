@@ -54,6 +54,7 @@ func (p *plan) planLabelling() (*labelling, error) {
 	if err := l.chooseInputs(); err != nil {
 		return nil, err
 	}
+	l.chooseReading()
 	if len(d.Labels) > stage.MaxLabels {
 		return nil, stage.Located(&p.sentences[0], 0, errManyLabels)
 	}

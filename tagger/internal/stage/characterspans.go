@@ -3,8 +3,8 @@ package stage
 import (
 	"unicode/utf8"
 
-	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
+	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
@@ -12,31 +12,15 @@ import (
 // CharacterSpans is the kind of stage that finds entities in a script without
 // spaces. It labels characters, so a wrong cut cannot hide a name, and its two
 // inputs, a segmenter and a tagger, tell it the words and tags around each.
-var CharacterSpans Labeller = characterSpans{}
+var CharacterSpans Labeller = &characterSpans{traits{Name: "character spans", Characters: true, TakesWords: true}}
 
-// The columns that follow the character itself.
-const (
-	wordColumn = iota
-	placeColumn
-	tagColumn
-	previousWordColumn
-	nextWordColumn
-	previousTagColumn
-	nextTagColumn
-	contextColumns
-)
+type characterSpans struct{ traits }
 
-type characterSpans struct{}
-
-func (characterSpans) Name() string { return "character spans" }
-func (characterSpans) Unit() Unit   { return Characters }
-
-func (characterSpans) Accepts(st *Stage) bool {
+func (*characterSpans) Accepts(st *Stage) bool {
 	if st.Scorer == nil || len(st.Inputs) != 2 || !SuitsCharacters(st.Scheme) {
 		return false
 	}
-	_, splits := st.Inputs[0].Kind.(Splitter)
-	return splits && st.Inputs[1].GivesLabels() && !st.Inputs[1].ReadsCharacters()
+	return st.Inputs[0].Splits() && st.Inputs[1].GivesLabels() && !st.Inputs[1].ReadsCharacters()
 }
 
 // SuitsCharacters reports whether a word's label says what those of its characters are.
@@ -44,82 +28,81 @@ func SuitsCharacters(s scheme.Scheme) bool {
 	return s != scheme.None && s.Base() != scheme.IOB1 && s.Base() != scheme.IOE1
 }
 
-func (characterSpans) Instance(d *Definition, s *corpus.Sentence, room *Instance) (*corpus.Sentence, error) {
-	text, offsets := wordsInText(s)
-	room.tokens = room.tokens[:0]
-	for t := range vec.Resize(&room.Parts, s.Len()) {
-		before := len(room.tokens)
-		room.tokens = appendCharacters(room.tokens, text, offsets[t])
-		room.Parts[t] = len(room.tokens) - before
-	}
-	var err error
-	room.words, err = d.Inputs[0].split(room.words[:0], text)
-	if err == nil {
-		err = d.Inputs[1].predictTokens(room.words)
-	}
+// noWord stands before the first word and after the last.
+const noWord = "_"
+
+// places are a character's in its word. Its number has a bit for being first and one for being last.
+var places = new(layer.Builder).Column([]string{"M", "B", "E", "S"})
+
+// Show gives each character its word, its place in that, the word's tag, the words
+// before and after, and their tags.
+func (*characterSpans) Show(in *Instance, st *Definition, d *Doc, tokens []Span) error {
+	words, err := d.WordsOf(st.Inputs[0], tokens)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	room.spread()
-	return &room.Sentence, nil
-}
+	tags, err := d.LabelsOf(st.Inputs[1], words)
+	if err != nil {
+		return err
+	}
+	in.spell(d.Text, tokens)
 
-// appendCharacters appends at least one token.
-func appendCharacters(dst []Token, text string, word corpus.Offsets) []Token {
-	first := len(dst)
-	if _, size := utf8.DecodeRuneInString(text[word.Start:]); word.Start+size < word.End {
-		dst = tokenize.Characters{}.AppendTokens(dst, text[word.Start:word.End])
+	// The columns share their values, which end with noWord.
+	in.strings.Reset()
+	in.texts = in.texts[:0]
+	for _, word := range words {
+		in.texts = append(in.texts, word.In(d.Text))
 	}
-	if len(dst) == first {
-		return appendToken(dst, text, word.Start, word.End)
-	}
-	for i := first; i < len(dst); i++ {
-		dst[i].Start += word.Start
-		dst[i].End += word.Start
-	}
-	return dst
-}
+	in.texts = append(in.texts, noWord)
+	wordValues := in.strings.Column(in.texts)
+	tagValues := st.Inputs[1].paddedLabels
+	in.Columns = append(in.Columns, wordValues, places, tagValues, wordValues, wordValues, tagValues, tagValues)
+	numbers := in.number(len(in.spans))
 
-// spread gives each character, in tokens, what is known of its word and that word's neighbours.
-func (room *Instance) spread() {
-	n := len(room.tokens)
-	characters := vec.Resize(&room.Words, n)
-	columns := vec.Resize(&room.Extra, contextColumns)
-	for c := range columns {
-		vec.Resize(&columns[c], n)
-	}
-	edge := Token{Text: "_", Label: "_"}
-	wordAt := func(i int) *Token {
-		if i < 0 || i >= len(room.words) {
-			return &edge
+	wordAt := func(i int) (word, tag int) {
+		if i < 0 || i >= len(words) {
+			return len(words), len(tagValues.Values) - 1
 		}
-		return &room.words[i]
+		return i, tags.Numbers[i]
 	}
 	i := 0
-	for t, character := range room.tokens {
-		for i < len(room.words)-1 && room.words[i].End <= character.Start {
+	for t, character := range in.spans {
+		for i < len(words)-1 && words[i].End <= character.Start {
 			i++
 		}
-		previous, word, next := wordAt(i-1), wordAt(i), wordAt(i+1)
-		characters[t] = character.Text
-		columns[wordColumn][t] = word.Text
-		columns[placeColumn][t] = placeIn(word, character)
-		columns[tagColumn][t] = word.Label
-		columns[previousWordColumn][t] = previous.Text
-		columns[nextWordColumn][t] = next.Text
-		columns[previousTagColumn][t] = previous.Label
-		columns[nextTagColumn][t] = next.Label
+		numbers[0][t], numbers[2][t] = wordAt(i)
+		numbers[1][t] = placeIn(words, i, character)
+		numbers[3][t], numbers[5][t] = wordAt(i - 1)
+		numbers[4][t], numbers[6][t] = wordAt(i + 1)
 	}
+	return nil
 }
 
-func placeIn(word *Token, character Token) string {
-	switch first, last := character.Start <= word.Start, character.End >= word.End; {
-	case first && last:
-		return "S"
-	case first:
-		return "B"
-	case last:
-		return "E"
+// spell makes the characters of the tokens, at least one of each, the first column.
+func (in *Instance) spell(text string, tokens []Span) {
+	in.spans = in.spans[:0]
+	parts := vec.Resize(&in.Parts, len(tokens))
+	for t, token := range tokens {
+		first := len(in.spans)
+		if _, size := utf8.DecodeRuneInString(text[token.Start:]); token.Start+size < token.End {
+			in.spans = tokenize.Characters{}.AppendSpans(in.spans, token.In(text))
+			shift(in.spans[first:], token.Start)
+		}
+		if len(in.spans) == first {
+			in.spans = append(in.spans, token)
+		}
+		parts[t] = len(in.spans) - first
 	}
-	return "M"
+	in.Reset(text, in.spans)
+	in.Parts = parts
+}
+
+func placeIn(words []Span, i int, character Span) (place int) {
+	if i < len(words) && character.Start <= words[i].Start {
+		place |= 1
+	}
+	if i < len(words) && character.End >= words[i].End {
+		place |= 2
+	}
+	return place
 }

@@ -1,9 +1,6 @@
 package stage
 
 import (
-	"math"
-
-	"github.com/seqtag/seqtag/corpus/scheme"
 	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/models/lattice"
 )
@@ -48,37 +45,6 @@ func (d *Definition) Spellings() []Spelling {
 	return spellings
 }
 
-// LabelsOfType returns the label of a span of one token, and those that begin,
-// continue and end a longer one. The stage may lack some of them.
-func (d *Definition) LabelsOfType(spanType string) []string {
-	spans := []scheme.Span{{Type: spanType, Start: 0, End: 1}, {Type: spanType, Start: 2, End: 5}}
-	labels, err := d.Scheme.LabelsFrom(d.Labels, spans, 5)
-	if err != nil { // a forged model's scheme
-		return make([]string, 4)
-	}
-	return append(labels[:1], labels[2:]...)
-}
-
-// newWordChain has the mask alone, as a collapse supplies the moves' scores.
-func (st *Stage) newWordChain() *lattice.Chain {
-	mask := st.Mask()
-	score := func(previous, next int) float64 {
-		if mask != nil && !mask(previous, next) {
-			return math.Inf(-1)
-		}
-		return 0
-	}
-	var start, end, moves []float64
-	for i := range st.Labels {
-		start = append(start, score(-1, i))
-		end = append(end, score(i, -1))
-		for j := range st.Labels {
-			moves = append(moves, score(i, j))
-		}
-	}
-	return lattice.NewChain(len(st.Labels), start, end, moves)
-}
-
 // A collapse turns a lattice of characters into one of words, in which each path
 // scores what its spelling does. So a stage that labels characters can answer any
 // query about words, and no span begins or ends inside one.
@@ -87,6 +53,18 @@ type collapse struct {
 	spellings []Spelling
 	parts     []int
 	words     lattice.Lattice
+}
+
+// bestOfWords is best for the words whose characters the instance holds.
+func (w *worker) bestOfWords() (Lattice, error) {
+	characters, err := w.score(nil)
+	if err != nil {
+		return nil, err
+	}
+	words := w.collapse.fill(w.Stage, characters, w.instance.Parts)
+	allow(words, w.allowed)
+	_, err = words.Viterbi(vec.Resize(&w.path, len(w.instance.Parts)))
+	return words, err
 }
 
 func (c *collapse) fill(st *Stage, characters Lattice, parts []int) Lattice {

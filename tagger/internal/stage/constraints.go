@@ -4,164 +4,237 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
-	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/tagger/internal/dictionary"
+	"github.com/seqtag/seqtag/tagger/internal/numeral"
 )
 
-// A Constraint lists the labels that are possible at one position.
-type Constraint struct {
-	At     int
-	Labels []int
-}
-
-// Constraints are in the order of their positions, with one at most for each.
-type Constraints []Constraint
-
-// Apply rules out every other label at the constrained positions.
-func (cs Constraints) Apply(l Lattice) {
-	for _, c := range cs {
-		l.Allow(c.At, c.Labels...)
-	}
-}
-
-// constraining is a worker's memory for preparing constraints.
-type constraining struct {
-	allowed   Constraints
-	byToken   [][]int
-	ids       []int // each label's own number, to slice
-	phrases   []Token
-	wordSpans []layer.Span
+// constraints are what is asked of one sentence's labels. A token keeps the first that it is given.
+type constraints struct {
+	// allowed is empty, or has for each token its possible labels, or none for any.
+	allowed [][]int
+	// separated lists the tokens that cannot continue a span.
+	separated []int
 	// A dictionary's entity may need a label that the stage never learnt. Decoding
-	// then takes its tokens as outside, and these labels replace that.
-	overrides []override
+	// then takes its tokens as outside, and these spans replace that.
+	forced []forcedSpan
 }
 
-type override struct {
-	at    int
-	label string
+type forcedSpan struct {
+	scheme.Span
+	labels []string
 }
 
-// wishes are all that a caller can ask of a sentence's labels, the strongest first.
-type wishes struct {
-	allowed [][]string // as in Query
-	dict    *dictionary.Dictionary
-	tokens  []Token // whose labels, if the stage has them, hold; may be nil
+func (c *constraints) reset() {
+	c.allowed = c.allowed[:0]
+	c.separated = c.separated[:0]
+	c.forced = c.forced[:0]
 }
 
-// constrain is the one place where wishes become constraints, for tagging,
-// scoring and explaining alike.
-func (st *Stage) constrain(w *worker, s *corpus.Sentence, wish wishes) (Constraints, error) {
-	w.overrides = w.overrides[:0]
-	if wish.allowed == nil && wish.dict == nil && !slices.ContainsFunc(wish.tokens, func(t Token) bool { return t.Label != "" }) {
-		return nil, nil
+func (c *constraints) isFree(t int) bool { return len(c.allowed) == 0 || len(c.allowed[t]) == 0 }
+
+// restrict gives token t of n its possible labels, if it is still free.
+func (c *constraints) restrict(t, n int, labels []int) {
+	if len(c.allowed) == 0 {
+		clear(vec.Resize(&c.allowed, n))
 	}
-	for len(w.ids) < len(st.Labels) {
-		w.ids = append(w.ids, len(w.ids))
+	if c.isFree(t) {
+		c.allowed[t] = labels
 	}
-	clear(vec.Resize(&w.byToken, s.Len()))
-	if err := st.allow(w, s, wish.allowed); err != nil {
+}
+
+// answer is the one place where the wishes of a caller and a dictionary become
+// constraints, for tagging, scoring and explaining alike. It then decodes.
+func (w *worker) answer(d *Doc, tokens []Span, dict *dictionary.Dictionary, allowed [][]string) (Lattice, error) {
+	w.constraints.reset()
+	if err := w.pinAllowed(d.given, allowed); err != nil {
 		return nil, err
 	}
-	if wish.dict != nil && st.MarksSpans() {
-		st.pinEntities(w, s, wish.dict)
+	if !w.FindsEntities() {
+		w.pinTags(d, tokens, dict)
+		w.pinNumerals(d, tokens)
+		return w.decode(d, tokens)
+	}
+	w.findSeparators(d, tokens)
+	w.pinSeparators(len(tokens))
+	l, err := w.decode(d, tokens)
+	if err != nil || len(d.matches) == 0 {
+		return l, err
+	}
+	entries := w.entriesToPin(d, tokens)
+	if len(entries) == 0 {
+		return l, nil
 	}
 	w.allowed = w.allowed[:0]
-	for t, word := range s.Words {
-		if wish.tokens != nil {
-			st.pin(w, t, wish.tokens[t].Label)
-		}
-		labels, _ := wish.dict.Lookup(word)
-		for _, label := range labels {
-			st.pin(w, t, label)
-		}
-		if len(w.byToken[t]) > 0 {
-			w.allowed = append(w.allowed, Constraint{t, w.byToken[t]})
-		}
-	}
-	return w.allowed, nil
+	w.pinAllowed(d.given, allowed)
+	w.pinEntries(entries, len(tokens))
+	w.pinSeparators(len(tokens))
+	return w.decode(d, tokens)
 }
 
-// pin gives a token that is still free a label, if the stage has it.
-func (st *Stage) pin(w *worker, t int, label string) {
-	if label == "" || len(w.byToken[t]) > 0 {
-		return
-	}
-	if id, known := st.ids[label]; known {
-		w.byToken[t] = w.ids[id : id+1]
-	}
-}
-
-func (st *Stage) allow(w *worker, s *corpus.Sentence, allowed [][]string) error {
+func (w *worker) pinAllowed(s *corpus.Sentence, allowed [][]string) error {
 	if allowed != nil && len(allowed) != s.Len() {
 		return fmt.Errorf("%d words have %d lists of allowed labels", s.Len(), len(allowed))
 	}
 	for t, labels := range allowed {
+		var ids []int
 		for _, label := range labels {
-			id, known := st.ids[label]
+			id, known := w.ids[label]
 			if !known {
 				return Located(s, t, fmt.Errorf("position %d (%q) is pinned to %q, which is none of the model's labels: %s",
-					t+1, s.Words[t], label, strings.Join(st.Labels, " ")))
+					t+1, s.Words[t], label, strings.Join(w.Labels, " ")))
 			}
-			w.byToken[t] = append(w.byToken[t], id)
+			ids = append(ids, id)
 		}
+		w.restrict(t, s.Len(), ids)
 	}
 	return nil
 }
 
-// pinEntities makes each of the dictionary's entities exactly one span, unless
-// the caller has pinned a token of it.
-func (st *Stage) pinEntities(w *worker, s *corpus.Sentence, dict *dictionary.Dictionary) {
-	text, offsets := wordsInText(s)
-	words := vec.Resize(&w.wordSpans, len(offsets))
-	for t, o := range offsets {
-		words[t] = layer.Span{Start: o.Start, End: o.End}
+// pin gives token t of n a label, if the stage has it.
+func (w *worker) pin(t, n int, label string) {
+	if id, known := w.ids[label]; known {
+		w.restrict(t, n, w.numbers[id:id+1])
 	}
-	w.phrases = st.appendEntities(w.phrases[:0], text, words, dict, dictionary.Fixed)
-	if len(w.phrases) == 0 {
-		return
-	}
-	spans := slices.DeleteFunc(spansAt(w.phrases, offsets), func(span scheme.Span) bool {
-		return slices.ContainsFunc(w.byToken[span.Start:span.End], func(ids []int) bool { return len(ids) > 0 })
-	})
-	labels, err := st.Scheme.LabelsFrom(st.Labels, spans, s.Len())
-	if err != nil { // a forged model's scheme
-		return
-	}
-	for _, span := range spans {
-		st.pinSpan(w, span, labels[span.Start:span.End])
-	}
-	for _, span := range spans {
-		if before := span.Start - 1; before >= 0 && len(w.byToken[before]) == 0 {
-			w.byToken[before] = st.apartBefore(labels[span.Start])
-		}
-		if after := span.End; after < s.Len() && len(w.byToken[after]) == 0 {
-			w.byToken[after] = st.apartAfter(labels[span.End-1])
+}
+
+// pinTags gives each word of the dictionary the first of its labels that the stage has.
+func (w *worker) pinTags(d *Doc, tokens []Span, dict *dictionary.Dictionary) {
+	for t := 0; dict != nil && t < len(tokens); t++ {
+		labels, _ := dict.Lookup(tokens[t].In(d.Text))
+		for _, label := range labels {
+			w.pin(t, len(tokens), label)
 		}
 	}
 }
 
-func (st *Stage) pinSpan(w *worker, span scheme.Span, labels []string) {
-	learnt := !slices.ContainsFunc(labels, func(label string) bool { return !slices.Contains(st.Labels, label) })
-	for i, label := range labels {
-		t := span.Start + i
-		if learnt {
-			st.pin(w, t, label)
-			continue
+// pinNumerals tags the spelled numbers that training never showed, which would pass for names.
+func (w *worker) pinNumerals(d *Doc, tokens []Span) {
+	if _, tagsNumbers := w.ids["NUM"]; !tagsNumbers {
+		return
+	}
+	for t, token := range tokens {
+		if word := token.In(d.Text); numeral.Is(word) && !slices.Contains(w.Seen([]string{word}), true) {
+			w.pin(t, len(tokens), "NUM")
 		}
-		w.byToken[t] = st.labelsWhere(func(label string) bool { return st.typeOf(label) == outside })
-		w.overrides = append(w.overrides, override{t, label})
 	}
 }
 
-// names returns the labels of a path.
-func (st *Stage) names(w *worker, path []int) []string {
-	labels := st.Names(path)
-	for _, o := range w.overrides {
-		labels[o.at] = o.label
+// findSeparators lists the tokens of raw text that follow a tab, or a space in Chinese.
+func (w *worker) findSeparators(d *Doc, tokens []Span) {
+	for t := 1; d.given == nil && t < len(tokens); t++ {
+		end, start := tokens[t-1].End, tokens[t].Start
+		if end < start && (strings.Contains(d.Text[end:start], "\t") || !w.Reading.SpacedSpans && IsBesideHan(d.Text, end, start)) {
+			w.separated = append(w.separated, t)
+		}
 	}
-	return labels
+}
+
+// IsBesideHan reports whether a Han character touches text[start:end].
+func IsBesideHan(text string, start, end int) bool {
+	if text[start-1]|text[end] < utf8.RuneSelf {
+		return false
+	}
+	before, _ := utf8.DecodeLastRuneInString(text[:start])
+	after, _ := utf8.DecodeRuneInString(text[end:])
+	return unicode.Is(unicode.Han, before) || unicode.Is(unicode.Han, after)
+}
+
+func (w *worker) pinSeparators(n int) {
+	for _, t := range w.separated {
+		w.restrict(t, n, w.spanLabels().openers)
+	}
+}
+
+// entriesToPin returns the dictionary's entities among some decoded tokens, and its
+// words that are never one. An entry gives way to a longer entity of whole words that
+// the model finds around it, unless entries of that type make up all of that entity.
+func (w *worker) entriesToPin(d *Doc, tokens []Span) (entries []scheme.Span) {
+	for _, m := range within(d.matches, tokens) {
+		first, starts := slices.BinarySearchFunc(tokens, m.Start, byStart)
+		last, ends := slices.BinarySearchFunc(tokens, m.End, byEnd)
+		if entityType := w.entityType(m); entityType != "" && starts && ends {
+			entries = append(entries, scheme.Span{Type: entityType, Start: first, End: last + 1})
+		}
+	}
+	for _, found := range w.appendSpans(nil, w.path) {
+		isInside := func(e scheme.Span) bool { return found.Start <= e.Start && e.End <= found.End }
+		uncovered := found.End - found.Start
+		for _, e := range entries {
+			if isInside(e) && (e.Type == found.Type || e.End-e.Start == found.End-found.Start) {
+				uncovered -= e.End - e.Start
+			}
+		}
+		_, starts := slices.BinarySearchFunc(d.matchedWords, tokens[found.Start].Start, byStart)
+		_, ends := slices.BinarySearchFunc(d.matchedWords, tokens[found.End-1].End, byEnd)
+		if uncovered > 0 && starts && ends {
+			entries = slices.DeleteFunc(entries, isInside)
+		}
+	}
+	return entries
+}
+
+func byStart(s Span, at int) int { return s.Start - at }
+func byEnd(s Span, at int) int   { return s.End - at }
+
+// within returns the matches that start among some tokens.
+func within(matches []dictionary.Match, tokens []Span) []dictionary.Match {
+	if len(tokens) == 0 {
+		return nil
+	}
+	startsBy := func(m dictionary.Match, at int) int { return m.Start - at }
+	first, _ := slices.BinarySearchFunc(matches, tokens[0].Start, startsBy)
+	end, _ := slices.BinarySearchFunc(matches, tokens[len(tokens)-1].End, startsBy)
+	return matches[first:end]
+}
+
+// entityType returns the type of span that an entry asks of the stage, or dictionary.Never, or "".
+func (st *Stage) entityType(m dictionary.Match) string {
+	return dictionary.EntityType(m.Labels, st.spanLabels().types)
+}
+
+// pinEntries makes each entry exactly one span or none, unless the caller has pinned a token of it.
+func (w *worker) pinEntries(entries []scheme.Span, n int) {
+	table := w.spanLabels()
+	var spans []scheme.Span
+	for _, e := range entries {
+		switch {
+		case len(w.allowed) > 0 && slices.ContainsFunc(w.allowed[e.Start:e.End], func(ids []int) bool { return len(ids) > 0 }):
+		case e.Type == dictionary.Never:
+			w.pinOutside(e, n)
+		default:
+			spans = append(spans, e)
+			w.separated = slices.DeleteFunc(w.separated, func(t int) bool { return e.Start < t && t < e.End })
+		}
+	}
+	labels := w.labelSpans(spans, n)
+	for _, span := range spans {
+		own := labels[span.Start:span.End]
+		if slices.ContainsFunc(own, func(label string) bool { return !slices.Contains(w.Labels, label) }) {
+			w.pinOutside(span, n)
+			w.forced = append(w.forced, forcedSpan{span, own})
+		}
+		for i, label := range own {
+			w.pin(span.Start+i, n, label)
+		}
+	}
+	for _, span := range spans {
+		if span.Start > 0 {
+			w.restrict(span.Start-1, n, table.apartBefore(w.linkOf(labels[span.Start])))
+		}
+		if span.End < n {
+			w.restrict(span.End, n, table.apartAfter(w.linkOf(labels[span.End-1])))
+		}
+	}
+}
+
+func (w *worker) pinOutside(span scheme.Span, n int) {
+	for t := span.Start; t < span.End; t++ {
+		w.restrict(t, n, w.spanLabels().outside)
+	}
 }

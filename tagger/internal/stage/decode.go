@@ -3,8 +3,12 @@ package stage
 import (
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/corpus/scheme"
+	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/option"
 	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/models/lattice"
@@ -22,128 +26,130 @@ const (
 
 // A worker is the memory that one goroutine needs to run one stage.
 type worker struct {
-	filler   Filler
-	sentence corpus.Sentence // of tokens from raw text
-	instance Instance
-	collapse collapse
-	path     []int
-	constraining
+	*Stage
+	adder       Adder
+	instance    Instance
+	firstOrder  lattice.Lattice
+	secondOrder lattice.SecondOrder
+	collapse    collapse
+	path        []int
+	constraints
 
-	units   []tokenize.Unit
-	matches []Token
+	units    []tokenize.Unit
+	spans    []scheme.Span
+	entities []weighedSpan
 }
 
-func (st *Stage) borrow() *worker { return st.workers.Get().(*worker) }
-
-// score fills a lattice for what the scorer sees.
-func (st *Stage) score(w *worker, instance *corpus.Sentence, allowed Constraints) (Lattice, error) {
-	if limit := min(MaxSentenceTokens, maxSentenceCells/len(st.Labels)); instance.Len() > limit {
-		return nil, fmt.Errorf("the sentence has %d tokens, and the limit for this model is %d: "+
-			"check that line ends or blank lines separate the sentences", instance.Len(), limit)
-	}
-	if st.Table.Attributes && instance.Attributes == nil && instance.Len() > 0 {
-		return nil, errors.New("this model reads the attributes of the crfsuite format, and the input has none")
-	}
-	return w.filler.Fill(instance, allowed)
+// borrow returns a worker without constraints.
+func (st *Stage) borrow() *worker {
+	w := st.workers.Get().(*worker)
+	w.constraints.reset()
+	return w
 }
 
-// fill returns a lattice with a position for each token of s.
-func (st *Stage) fill(w *worker, s *corpus.Sentence, allowed Constraints) (Lattice, error) {
-	instance, err := st.Kind.(Labeller).Instance(&st.Definition, s, &w.instance)
-	if err != nil {
+func (st *Stage) release(w *worker) {
+	clear(w.instance.Columns) // so that the pool does not keep the text alive
+	w.instance.Source = nil
+	st.workers.Put(w)
+}
+
+// decode leaves in w.path the best labels of some tokens, under the worker's constraints.
+// The lattice has a position for each token.
+func (w *worker) decode(d *Doc, tokens []Span) (l Lattice, err error) {
+	in := &w.instance
+	if err := w.Kind.(Labeller).Show(in, &w.Definition, d, tokens); err != nil {
 		return nil, err
 	}
-	if instance.Len() == s.Len() {
-		l, err := st.score(w, instance, allowed)
-		return l, Located(s, 0, err)
+	if in.Len() == len(tokens) {
+		l, err = w.best(w.allowed)
+	} else {
+		l, err = w.bestOfWords()
 	}
-	characters, err := st.score(w, instance, nil)
 	if err != nil {
-		return nil, Located(s, 0, err)
+		return nil, explainFailure(d.source(tokens), err, func(t int) string { return tokens[t].In(d.Text) })
 	}
-	words := w.collapse.fill(st, characters, w.instance.Parts)
-	allowed.Apply(words)
-	return words, nil
+	return l, nil
 }
 
-// best leaves the best labelling in w.path.
-func (st *Stage) best(w *worker, s *corpus.Sentence, allowed Constraints) error {
-	l, err := st.fill(w, s, allowed)
-	if err != nil {
-		return err
-	}
-	return w.viterbi(l, s)
+// Decode returns the lattice and the best labels of a sentence as the scorer sees it,
+// with what the stage's inputs say. Allowed is empty, or has each token's possible labels.
+func (st *Stage) Decode(s *corpus.Sentence, allowed [][]int) (Lattice, []int, error) {
+	w := &worker{Stage: st, adder: st.Scorer.NewAdder()}
+	w.instance = Instance{Columns: []layer.Column{new(layer.Builder).Column(s.Words)}, Source: s}
+	l, err := w.best(allowed)
+	return l, w.path, err
 }
 
-func (w *worker) viterbi(l Lattice, s *corpus.Sentence) error {
-	_, err := l.Viterbi(vec.Resize(&w.path, s.Len()))
-	return explainFailure(s, err)
-}
-
-// predict writes the best labels for a later stage to read. Nothing constrains
-// them, so that stage sees what it saw in training.
-func (st *Stage) predict(s *corpus.Sentence, labels []string) error {
-	w := st.borrow()
-	defer st.workers.Put(w)
-	if err := st.best(w, s, nil); err != nil {
-		return err
-	}
-	for t, id := range w.path {
-		labels[t] = st.Labels[id]
-	}
-	return nil
-}
-
-// predictTokens is predict for the tokens of one sentence.
-func (st *Stage) predictTokens(tokens []Token) error {
-	w := st.borrow()
-	defer st.workers.Put(w)
-	if err := st.best(w, w.words(tokens), nil); err != nil {
-		return err
-	}
-	for t, id := range w.path {
-		tokens[t].Label = st.Labels[id]
-	}
-	return nil
-}
-
-// words makes a sentence of tokens.
-func (w *worker) words(tokens []Token) *corpus.Sentence {
-	s := &w.sentence
-	for t := range vec.Resize(&s.Words, len(tokens)) {
-		s.Words[t] = tokens[t].Text
-	}
-	s.Text = ""
-	s.Offsets = s.Offsets[:0]
-	return s
-}
-
-// place tells the sentence of some tokens where in text they lie.
-func (w *worker) place(text string, tokens []Token) {
-	s, start := &w.sentence, tokens[0].Start
-	s.Text = text[start:tokens[len(tokens)-1].End]
-	for t := range vec.Resize(&s.Offsets, len(tokens)) {
-		s.Offsets[t] = corpus.Offsets{Start: tokens[t].Start - start, End: tokens[t].End - start}
-	}
-}
-
-// explainFailure says where in the sentence decoding failed.
-func explainFailure(s *corpus.Sentence, err error) error {
+// best leaves in w.path the best labels of the worker's instance.
+func (w *worker) best(allowed [][]int) (Lattice, error) {
+	l, err := w.score(allowed)
 	if err == nil {
-		return nil
+		_, err = l.Viterbi(vec.Resize(&w.path, w.instance.Len()))
 	}
+	return l, err
+}
+
+// score returns the lattice of the worker's instance.
+func (w *worker) score(allowed [][]int) (Lattice, error) {
+	in, n := &w.instance, w.instance.Len()
+	if limit := min(MaxSentenceTokens, maxSentenceCells/len(w.Labels)); n > limit {
+		return nil, fmt.Errorf("the sentence has %d tokens, and the limit for this model is %d: "+
+			"check that line ends or blank lines separate the sentences", n, limit)
+	}
+	if w.Table.Attributes && n > 0 && (in.Source == nil || in.Source.Attributes == nil) {
+		return nil, errors.New("this model reads the attributes of the crfsuite format, and the input has none")
+	}
+	var l Lattice = &w.firstOrder
+	if w.description.Order == 2 {
+		w.secondOrder.Reset(w.secondOrderChain(), n)
+		l = &w.secondOrder
+	} else {
+		w.firstOrder.Reset(w.chain(), n)
+	}
+	if err := w.adder.AddScores(l, in); err != nil {
+		return nil, err
+	}
+	// Under a mask, a label outside the beam may be the only legal one.
+	for t := 0; w.description.Beam > 0 && !w.Masked && t < n; t++ {
+		if len(allowed) == 0 || len(allowed[t]) == 0 {
+			prune(l.State(t), w.description.Beam)
+		}
+	}
+	allow(l, allowed)
+	return l, nil
+}
+
+func prune(scores []float64, beam float64) {
+	lowest := slices.Max(scores) - beam
+	for label, score := range scores {
+		if score < lowest {
+			scores[label] = math.Inf(-1)
+		}
+	}
+}
+
+func allow(l Lattice, allowed [][]int) {
+	for t, labels := range allowed {
+		if len(labels) > 0 {
+			l.Allow(t, labels...)
+		}
+	}
+}
+
+// explainFailure says where in a sentence, which may be nil, decoding failed.
+func explainFailure(s *corpus.Sentence, err error, word func(t int) string) error {
 	impossible, ok := errors.AsType[*lattice.ImpossibleError](err)
 	if !ok {
 		return Located(s, 0, err)
 	}
 	t := impossible.Position
 	return Located(s, t, option.Errorf("%w (%q): the pinned labels contradict each other or the label scheme (%v turns it off), "+
-		"or a model without smoothing has not seen this", err, s.Words[t], option.Set("NoScheme", true)))
+		"or a model without smoothing has not seen this", err, word(t), option.Set("NoScheme", true)))
 }
 
 // Located puts the file and line of token t, if they are known, before an error.
 func Located(s *corpus.Sentence, t int, err error) error {
-	if err == nil || s.Where(t) == "" {
+	if err == nil || s == nil || s.Where(t) == "" {
 		return err
 	}
 	return fmt.Errorf("%s: %w", s.Where(t), err)

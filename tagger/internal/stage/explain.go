@@ -22,16 +22,13 @@ func (p *Pipeline) Sentence(text string) (*corpus.Sentence, error) {
 	if !p.Main.GivesLabels() {
 		return nil, errRules
 	}
-	w := new(worker)
-	tokens, err := p.appendTokens(p.Main, w, nil, text)
-	if err != nil || len(tokens) == 0 {
-		return &w.sentence, err
+	d := &Doc{Text: text}
+	if err := p.tokenize(d, p.Main); err != nil {
+		return nil, err
 	}
-	w.place(text, tokens)
-	for _, token := range tokens {
-		w.sentence.Words = append(w.sentence.Words, token.Text)
-	}
-	return &w.sentence, nil
+	var in Instance
+	in.Reset(text, d.Tokens)
+	return in.Sentence(), nil
 }
 
 // instance returns what the stage's scorer sees of a sentence, token for token.
@@ -42,7 +39,7 @@ func (st *Stage) instance(s *corpus.Sentence) (*corpus.Sentence, error) {
 	if !st.GivesLabels() {
 		return s, nil
 	}
-	instance, err := st.Kind.(Labeller).Instance(&st.Definition, s, new(Instance))
+	instance, _, err := st.InstanceOf(s)
 	if err == nil && instance.Len() != s.Len() {
 		return nil, errors.New("this stage weighs characters, so give it a character for each token")
 	}
@@ -73,7 +70,7 @@ func (st *Stage) Export(w io.Writer) error {
 	case len(st.Inputs) > 0:
 		return errors.New("CRF++ has no place for the earlier stages that this one reads")
 	}
-	return templated.Export(w, st.Labels)
+	return templated.Export(w, st.Labels, st.Mask())
 }
 
 // A Candidate is a label for one token, with what speaks for it.
@@ -87,21 +84,24 @@ type Candidate struct {
 func (p *Pipeline) Explain(s *corpus.Sentence, t int) (best, second Candidate, err error) {
 	st := p.Main
 	instance, err := st.instance(s)
+	explainer, explains := st.Scorer.(Explainer)
 	switch {
 	case err != nil:
 		return best, second, err
+	case !explains:
+		return best, second, fmt.Errorf("the method %s cannot explain its labels", st.description.Method)
 	case t < 0 || t >= s.Len():
 		return best, second, fmt.Errorf("the sentence has %d tokens, and none at position %d", s.Len(), t+1)
 	case len(st.Labels) < 2:
 		return best, second, errors.New("the model has one label, so there is no runner-up")
 	}
-	path, marginals, err := p.decide(s, instance, t)
+	path, marginals, err := p.decide(s, t)
 	if err != nil {
 		return best, second, err
 	}
 	candidate := func(label int) (Candidate, error) {
 		path[t] = label
-		votes, err := st.Scorer.Votes(instance, path, t)
+		votes, err := explainer.Votes(instance, path, t)
 		return Candidate{st.Labels[label], marginals[label], votes}, err
 	}
 	others := slices.Clone(marginals)
@@ -114,23 +114,22 @@ func (p *Pipeline) Explain(s *corpus.Sentence, t int) (best, second Candidate, e
 }
 
 // decide returns the main stage's best path, and the marginals of token t.
-func (p *Pipeline) decide(s, instance *corpus.Sentence, t int) (path []int, marginals []float64, err error) {
-	st := p.Main
-	w := st.borrow()
-	defer st.workers.Put(w)
-	var allowed Constraints
-	if st.GivesLabels() {
-		allowed, _ = st.constrain(w, s, wishes{dict: p.Dict}) // only allowed labels can be at fault
+func (p *Pipeline) decide(s *corpus.Sentence, t int) (path []int, marginals []float64, err error) {
+	var l Lattice
+	if st := p.Main; !st.GivesLabels() {
+		l, path, err = st.Decode(s, nil)
+	} else {
+		d, w := new(Doc), st.borrow()
+		if err = p.load(d, st, s, false); err == nil {
+			l, err = w.answer(d, d.Tokens, p.Dict, nil)
+		}
+		path = w.path
 	}
-	l, err := st.score(w, instance, allowed)
+	if err == nil {
+		_, err = l.ForwardBackward()
+	}
 	if err != nil {
-		return nil, nil, Located(s, 0, err)
-	}
-	if err := w.viterbi(l, s); err != nil {
 		return nil, nil, err
 	}
-	if _, err := l.ForwardBackward(); err != nil {
-		return nil, nil, explainFailure(s, err)
-	}
-	return slices.Clone(w.path), slices.Clone(l.Marginal(t)), nil
+	return path, l.Marginal(t), nil
 }

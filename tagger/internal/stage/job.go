@@ -104,10 +104,10 @@ func (j *Job) Repeats(fingerprint uint32) bool {
 
 // ScoreDev returns the one figure that compares models, given a way to label each dev sentence.
 func (j *Job) ScoreDev(ctx context.Context, predict func(worker, i int) (path []int, err error)) (float64, error) {
-	c := comparison{gold: j.Dev, unknown: j.Unknown, threads: j.Threads}
-	report, err := c.run(ctx, func(worker, i int) ([]string, error) {
+	c := Comparison{Stage: &j.Stage, Gold: j.Dev, Unknown: j.Unknown, Threads: j.Threads}
+	report, err := c.Run(ctx, func(worker, i int) ([]string, error) {
 		path, err := predict(worker, i)
-		return j.Stage.Names(path), explainFailure(&j.Dev[i], err)
+		return j.Stage.Names(path), explainFailure(&j.Dev[i], err, func(t int) string { return j.Dev[i].Words[t] })
 	})
 	return Headline(report), err
 }

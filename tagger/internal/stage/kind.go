@@ -2,6 +2,8 @@ package stage
 
 import (
 	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/internal/layer"
+	"github.com/seqtag/seqtag/internal/vec"
 )
 
 // Kinds lists every kind of stage that a model file may name.
@@ -19,46 +21,105 @@ var Kinds = []Kind{
 
 // A Kind says what a stage reads and what it gives. It is a Splitter, a Labeller or both.
 type Kind interface {
-	// Name is what a model file calls the kind.
-	Name() string
+	Traits() *Traits
 	// Accepts reports whether the kind can run a stage, which may come from any file.
 	Accepts(st *Stage) bool
 }
 
-// A SplitFunc appends the tokens of text to dst. It is safe to share.
-type SplitFunc func(dst []Token, text string) ([]Token, error)
+// Traits are what a kind declares of itself.
+type Traits struct {
+	Name string // in a model file
+	// Characters says that the tokens which it labels, or else those which it gives, are characters.
+	Characters bool
+	// TakesWords says that it can label words too, by the labels of their characters.
+	TakesWords bool
+	// MarksWords says that its labels give a token's place in a word.
+	MarksWords bool
+
+	Split    string // how a splitter is described to users
+	Unspaced bool   // the splitter needs no spaces to find words
+}
+
+// traits is for a kind to embed.
+type traits Traits
+
+func (t *traits) Traits() *Traits { return (*Traits)(t) }
 
 // A Splitter is a kind of stage that gives words.
 type Splitter interface {
 	Kind
-	// Split returns the way that st splits text while it keeps the words of a
-	// dictionary, which may be nil, whole.
-	Split(st *Stage) SplitFunc
+	// Split appends the words of text to dst.
+	Split(st *Stage, dst []Span, text string) ([]Span, error)
 }
-
-// A Unit is what the tokens of a stage are.
-type Unit int
-
-// The units.
-const (
-	Words Unit = iota
-	Characters
-)
 
 // A Labeller is a kind of stage that gives labels.
 type Labeller interface {
 	Kind
-	Unit() Unit
-	// Instance returns what the scorer sees of a sentence: s itself, or room filled
-	// with what the stage's inputs say of it. Where it has more tokens than s,
-	// room.Parts says how many each token of s became.
-	Instance(d *Definition, s *corpus.Sentence, room *Instance) (*corpus.Sentence, error)
+	// Show sets the columns that the scorer sees of some tokens of a document.
+	Show(in *Instance, st *Definition, d *Doc, tokens []Span) error
 }
 
-// An Instance is reusable memory for a Labeller.
+// An Instance is what a scorer sees of a sentence. It reuses its memory.
 type Instance struct {
-	corpus.Sentence
+	// Columns are those that templates read. The first holds the tokens.
+	Columns []layer.Column
+	// Source, unless nil, is the caller's sentence, with a word for each token. Its
+	// own columns come after the first, unless the stage gives others.
+	Source *corpus.Sentence
+	// Parts, unless empty, says how many of the instance's tokens each of the document's became.
 	Parts []int
 
-	tokens, words []Token
+	spans, ruled []Span
+	numbers      [][]int
+	texts        []string
+	strings      layer.Builder
+}
+
+// Len returns the number of tokens.
+func (in *Instance) Len() int { return in.Columns[0].Len() }
+
+// Reset leaves the tokens as the only column.
+func (in *Instance) Reset(text string, tokens []Span) {
+	in.Columns = append(in.Columns[:0], layer.Column{Text: text, Values: tokens})
+	in.Source = nil
+	in.Parts = in.Parts[:0]
+}
+
+// number returns the Numbers of each column after the first, for n tokens, to be filled in.
+func (in *Instance) number(n int) [][]int {
+	numbers := vec.Resize(&in.numbers, len(in.Columns)-1)
+	for c := range numbers {
+		in.Columns[c+1].Numbers = vec.Resize(&numbers[c], n+1)[:n] // never nil
+	}
+	return numbers
+}
+
+// Sentence spells the instance out, for training, explaining and features in Go.
+func (in *Instance) Sentence() *corpus.Sentence {
+	s := new(corpus.Sentence)
+	if in.Source != nil {
+		*s = *in.Source
+	} else if tokens := &in.Columns[0]; in.Len() > 0 {
+		start := tokens.Values[0].Start
+		s.Words = tokens.Strings()
+		s.Text = tokens.Text[start:tokens.Values[in.Len()-1].End]
+		for _, token := range tokens.Values {
+			s.Offsets = append(s.Offsets, corpus.Offsets{Start: token.Start - start, End: token.End - start})
+		}
+	}
+	for c := range in.Columns[1:] {
+		s.Extra = append(s.Extra, in.Columns[c+1].Strings())
+	}
+	return s
+}
+
+// InstanceOf returns what the scorer of a labelling stage sees of a sentence, and its Parts.
+func (d *Definition) InstanceOf(s *corpus.Sentence) (*corpus.Sentence, []int, error) {
+	var doc Doc
+	var in Instance
+	doc.load(s, d.Kind.Traits().TakesWords)
+	if err := d.Kind.(Labeller).Show(&in, d, &doc, doc.Tokens); err != nil {
+		return nil, nil, err
+	}
+	return in.Sentence(), in.Parts, nil
 }

@@ -8,18 +8,42 @@ import (
 	"github.com/seqtag/seqtag/features/lexicon"
 )
 
-// IsWord reports whether the stage knows a word.
-func (st *Stage) IsWord(text string) bool {
-	return slices.Contains(st.appendPrefixes(nil, text), len(text))
+// trainingWords returns them sorted. A forged model may have none to give.
+func (st *Stage) trainingWords() []string {
+	words, _ := st.Vocabulary.Sorted()
+	return words
 }
 
-// appendPrefixes appends the byte length of each known word that text begins
-// with, shortest first. The training words stand in for a missing lexicon.
-func (st *Stage) appendPrefixes(dst []int, text string) []int {
+// Seen marks the words that occurred in training. It is nil if the stage cannot tell.
+func (st *Stage) Seen(words []string) []bool {
+	vocabulary := st.trainingWords()
+	if len(vocabulary) == 0 {
+		return nil
+	}
+	marks := make([]bool, len(words))
+	for t, word := range words {
+		_, marks[t] = slices.BinarySearch(vocabulary, word)
+	}
+	return marks
+}
+
+// Commonness is a dictionary.Lexicon. The training words stand in for a missing lexicon.
+func (st *Stage) Commonness(word string) float64 {
+	if st.Resources.Lexicon != nil {
+		return st.Resources.Lexicon.Probability(word)
+	}
+	if _, seen := slices.BinarySearch(st.trainingWords(), word); seen {
+		return 1
+	}
+	return 0
+}
+
+// AppendPrefixes appends the byte length of each known word that text begins with, shortest first.
+func (st *Stage) AppendPrefixes(dst []int, text string) []int {
 	if st.Resources.Lexicon != nil {
 		return st.Resources.Lexicon.AppendPrefixes(dst, text)
 	}
-	words := st.words()
+	words := st.trainingWords()
 	for end, n := 0, 0; end < len(text) && n < lexicon.MaxWordLen; n++ {
 		_, size := utf8.DecodeRuneInString(text[end:])
 		end += size

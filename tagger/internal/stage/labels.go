@@ -4,16 +4,15 @@ import (
 	"slices"
 
 	"github.com/seqtag/seqtag/corpus"
-	"github.com/seqtag/seqtag/internal/vec"
 )
 
 // The kinds of stage that label the tokens they are given. Each input's labels are
 // a further column, and a stage without inputs reads the sentence's own columns.
 var (
-	WordLabels      Labeller = tokenLabels{"word labels", Words}
-	CharacterLabels Labeller = tokenLabels{"character labels", Characters}
+	WordLabels      Labeller = &tokenLabels{traits{Name: "word labels"}}
+	CharacterLabels Labeller = &tokenLabels{traits{Name: "character labels", Characters: true}}
 	// WordMarks gives each character its place in a word, so it can split text too.
-	WordMarks = wordMarks{tokenLabels{"word marks", Characters}}
+	WordMarks = &wordMarks{tokenLabels{traits{Name: "word marks", Characters: true, MarksWords: true, Split: "segmenter", Unspaced: true}}}
 )
 
 // KindFor returns the kind that labels such tokens with such labels.
@@ -27,34 +26,32 @@ func KindFor(characters bool, labels []string) Labeller {
 	return CharacterLabels
 }
 
-type tokenLabels struct {
-	name string
-	unit Unit
-}
+type tokenLabels struct{ traits }
 
-func (k tokenLabels) Name() string { return k.name }
-func (k tokenLabels) Unit() Unit   { return k.unit }
-
-func (k tokenLabels) Accepts(st *Stage) bool {
-	readsOtherTokens := func(input *Stage) bool {
-		return !input.GivesLabels() || input.ReadsCharacters() != (k.unit == Characters)
-	}
+func (k *tokenLabels) Accepts(st *Stage) bool {
+	readsOtherTokens := func(input *Stage) bool { return !input.GivesLabels() || input.ReadsCharacters() != k.Characters }
 	return st.Scorer != nil && !slices.ContainsFunc(st.Inputs, readsOtherTokens)
 }
 
-func (tokenLabels) Instance(d *Definition, s *corpus.Sentence, room *Instance) (*corpus.Sentence, error) {
-	if len(d.Inputs) == 0 {
-		return d.Table.aligned(s), nil
+func (*tokenLabels) Show(in *Instance, st *Definition, d *Doc, tokens []Span) error {
+	in.Reset(d.Text, tokens)
+	in.Source = d.source(tokens)
+	switch {
+	case in.Source == nil:
+	case len(st.Inputs) == 0:
+		in.Source = st.Table.aligned(in.Source)
+	case in.Source.Extra != nil:
+		in.Source = new(*in.Source)
+		in.Source.Extra = nil
 	}
-	columns := vec.Resize(&room.Extra, len(d.Inputs))
-	for c, input := range d.Inputs {
-		if err := input.predict(s, vec.Resize(&columns[c], s.Len())); err != nil {
-			return nil, err
+	for _, input := range st.Inputs {
+		labels, err := d.LabelsOf(input, tokens)
+		if err != nil {
+			return err
 		}
+		in.Columns = append(in.Columns, labels)
 	}
-	room.Sentence = *s
-	room.Extra = columns
-	return &room.Sentence, nil
+	return nil
 }
 
 // aligned puts a gap in input that lacks a gold column from the middle of the corpus.
@@ -69,10 +66,12 @@ func (t *Table) aligned(s *corpus.Sentence) *corpus.Sentence {
 
 type wordMarks struct{ tokenLabels }
 
-func (k wordMarks) Accepts(st *Stage) bool { return k.tokenLabels.Accepts(st) && MarksWords(st.Labels) }
+func (k *wordMarks) Accepts(st *Stage) bool {
+	return k.tokenLabels.Accepts(st) && MarksWords(st.Labels)
+}
 
-func (wordMarks) Split(st *Stage) SplitFunc {
-	return Segmenter.Split(st)
+func (*wordMarks) Split(st *Stage, dst []Span, text string) ([]Span, error) {
+	return Segmenter.Split(st, dst, text)
 }
 
 // MarksWords reports whether the labels give a character's place in its word.

@@ -24,7 +24,7 @@ func NewModel(first *Stage) Model { return Model{[]*Stage{first}, first} }
 // IsSound reports whether a model, which may come from any file, is as its fields say.
 func (m Model) IsSound() bool {
 	onlySplits := func(st *Stage) bool { return !st.GivesLabels() }
-	return m.Splitter().split != nil && !slices.ContainsFunc(m.Stages[1:], onlySplits) && (m.Main.GivesLabels() || len(m.Stages) == 1)
+	return m.Splitter().Splits() && !slices.ContainsFunc(m.Stages[1:], onlySplits) && (m.Main.GivesLabels() || len(m.Stages) == 1)
 }
 
 // Splitter returns the first stage.
@@ -65,26 +65,15 @@ func (m Model) Labeller() *Stage {
 	return nil
 }
 
-// SpanStage returns the main stage if it marks spans, or else the first that does, or nil.
+// SpanStage returns the main stage if it finds entities, or else the first that does, or nil.
 func (m Model) SpanStage() *Stage {
-	if m.Main.MarksSpans() {
+	if m.Main.FindsEntities() {
 		return m.Main
 	}
-	if i := slices.IndexFunc(m.Stages, (*Stage).MarksSpans); i >= 0 {
+	if i := slices.IndexFunc(m.Stages, (*Stage).FindsEntities); i >= 0 {
 		return m.Stages[i]
 	}
 	return nil
-}
-
-// FindSpanStage is SpanStage, with an error in place of nil.
-func (m Model) FindSpanStage() (*Stage, error) {
-	switch st := m.SpanStage(); {
-	case st != nil:
-		return st, nil
-	case m.Labeller() == nil:
-		return nil, ErrNoLabels
-	}
-	return nil, fmt.Errorf("this model's labels, such as %s, do not mark spans", m.Main.Labels[0])
 }
 
 // WithSplitter replaces the first stage. One that gives labels too stays for those.
@@ -111,9 +100,9 @@ func (m Model) WithLabeller(st *Stage) Model {
 	stages := slices.Clone(m.Stages)
 	i := slices.Index(stages, m.Named(st.Name))
 	switch {
-	case i > 0 || i == 0 && st.split != nil:
+	case i > 0 || i == 0 && st.Splits():
 		stages[i] = st
-	case st.split != nil && stages[0].Kind == CharacterRules:
+	case st.Splits() && stages[0].givesCharacters():
 		stages[0] = st
 	case i == 0:
 		stages = slices.Concat([]*Stage{Rules(CharacterRules), st}, stages[1:])

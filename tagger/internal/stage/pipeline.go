@@ -1,103 +1,151 @@
 package stage
 
 import (
-	"sync"
+	"fmt"
+	"slices"
 
-	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/tagger/internal/dictionary"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
-// A Pipeline is a model, with what a caller has added for raw text. It is
-// immutable and safe to share.
-type Pipeline struct {
-	Model
-	Tokenizer tokenize.Tokenizer // unless nil, it splits in place of the first stage
+// Choices are what a caller adds to a model. No model file holds them.
+type Choices struct {
+	Tokenizer tokenize.Tokenizer // unless nil, it splits in place of the model
 	Dict      *dictionary.Dictionary
-
-	known      dictionary.Lexicon
-	plainWords SplitFunc // without the dictionary
-	characters SplitFunc
+	Resplits  bool // the first stage is another model's, and holds over a stage's own way to read
+	OneStage  bool // the main stage was named, so no other gives entities
 }
 
-// NewPipeline joins the dictionary to the way of splitting once, rather than for each text.
-func NewPipeline(m Model, tokenizer tokenize.Tokenizer, dict *tokenize.Dictionary) *Pipeline {
-	first := m.Splitter()
-	p := &Pipeline{Model: m, Tokenizer: tokenizer, Dict: (*dictionary.Dictionary)(dict), characters: splitBy(tokenize.Characters{})}
-	p.known = dictionary.LexiconOf(tokenizer)
-	if st := p.wordList(); p.known == nil && st.Resources.Lexicon != nil {
-		p.known = st.Resources.Lexicon.Probability
-	} else if p.known == nil {
-		p.known = dictionary.LexiconOf(st)
+// A Pipeline is a model with a caller's choices. It is immutable and safe to share.
+type Pipeline struct {
+	Model
+	Choices
+	// WordList is the stage that knows the words of the model's language.
+	WordList *Stage
+
+	tokenizer    *Stage
+	known        dictionary.Lexicon
+	entityStages []*Stage // the one that holds where they disagree comes first
+}
+
+// NewPipeline settles once what would otherwise be asked for each text.
+func NewPipeline(m Model, c Choices) *Pipeline {
+	p := &Pipeline{Model: m, Choices: c, WordList: m.Main, known: dictionary.LexiconOf(c.Tokenizer)}
+	if m.Splitter().Scorer != nil {
+		p.WordList = m.Splitter()
 	}
-	if tokenizer == nil {
-		p.plainWords = first.split
-		return p
+	if p.known == nil {
+		p.known = p.WordList.Commonness
 	}
-	p.plainWords = splitBy(tokenizer)
-	if first.Kind == CharacterRules { // which is the very stage that the tokenizer replaces
-		p.characters = p.plainWords
+	if c.Tokenizer != nil {
+		p.tokenizer = Rules(&rules{tokenizer: c.Tokenizer})
+	}
+	if m.Main.FindsEntities() {
+		p.entityStages = []*Stage{m.Main}
+	}
+	for _, st := range slices.Backward(m.Stages) {
+		isOther := st != m.Main && st.FindsEntities() && !st.Kind.Traits().MarksWords
+		if isOther && !(c.OneStage && m.Main.FindsEntities()) {
+			p.entityStages = append(p.entityStages, st)
+		}
 	}
 	return p
 }
 
-// A matching is the memory for joining a dictionary to tokens.
-type matching struct {
-	dictionary.Matcher
-	spans   []layer.Span
-	matches []dictionary.Match
-}
-
-var matchings = sync.Pool{New: func() any { return new(matching) }}
-
-func (m *matching) spansOf(tokens []Token) []layer.Span {
-	m.spans = m.spans[:0]
-	for _, token := range tokens {
-		m.spans = append(m.spans, layer.Span{Start: token.Start, End: token.End})
+// EntityStage returns the stage whose tokens entities are found in.
+func (p *Pipeline) EntityStage() (*Stage, error) {
+	if len(p.entityStages) == 0 {
+		return nil, p.Main.ErrNoEntities()
 	}
-	return m.spans
+	return p.entityStages[0], nil
 }
 
-// AppendWords appends the words of text.
-func (p *Pipeline) AppendWords(dst []Token, text string) ([]Token, error) {
-	all, err := p.plainWords(dst, text)
-	if err != nil || p.Dict == nil {
-		return all, err
+// ErrNoEntities is the error for asking a stage that finds none.
+func (st *Stage) ErrNoEntities() error {
+	if !st.GivesLabels() {
+		return ErrNoLabels
 	}
-	m := matchings.Get().(*matching)
-	defer matchings.Put(m)
-	words := m.Resplit(p.Dict, text, m.spansOf(all[len(dst):]), p.known)
-	all = all[:len(dst)]
-	for _, word := range words {
-		all = appendToken(all, text, word.Start, word.End)
+	return fmt.Errorf("the labels of the stage %s, such as %s, mark no entities: choose a stage whose labels mark spans, "+
+		"or train one on annotated spans", st.Name, st.Labels[0])
+}
+
+// wordSplitter returns the stage that splits raw text into words for st.
+func (p *Pipeline) wordSplitter(st *Stage) *Stage {
+	switch {
+	case p.tokenizer != nil:
+		return p.tokenizer
+	case st.Reading.Fields && !p.Resplits:
+		return fields
 	}
-	return all, nil
+	return p.Splitter()
 }
 
-// DictionaryTerms returns the dictionary's words that a search should find in text.
-func (p *Pipeline) DictionaryTerms(text string, words []Token) []layer.Span {
-	m := matchings.Get().(*matching)
-	defer matchings.Put(m)
-	return m.AppendTerms(nil, p.Dict, text, m.spansOf(words), p.known)
-}
-
-// wordList returns the stage that knows the words of the model's language.
-func (p *Pipeline) wordList() *Stage {
-	if first := p.Splitter(); first.Scorer != nil {
-		return first
+// SplitterFor returns the stage that gives st its tokens in raw text.
+func (p *Pipeline) SplitterFor(st *Stage) *Stage {
+	if st.ReadsCharacters() && !p.Splitter().givesCharacters() {
+		return characters
 	}
-	return p.Main
+	return p.wordSplitter(st)
 }
 
-// AppendPrefixes appends the byte length of each known word that text begins with, shortest first.
-func (p *Pipeline) AppendPrefixes(dst []int, text string) []int {
-	return p.wordList().appendPrefixes(dst, text)
+func (st *Stage) givesCharacters() bool { return st.Scorer == nil && st.Kind.Traits().Characters }
+
+// Split makes the words of a raw text the document's tokens.
+func (p *Pipeline) Split(d *Doc) error {
+	err := d.split(p.wordSplitter(p.Main))
+	d.Tokens = d.matcher.Resplit(p.Dict, d.Text, d.Tokens, p.known)
+	return err
 }
 
-// Probability returns how common a known word is, or 0 if the model cannot tell.
-func (p *Pipeline) Probability(word string) float64 {
-	if words := p.wordList().Resources.Lexicon; words != nil {
-		return words.Probability(word)
+func (d *Doc) split(st *Stage) (err error) {
+	d.words, err = st.Kind.(Splitter).Split(st, d.words[:0], d.Text)
+	d.Tokens = d.words
+	return err
+}
+
+// DictionaryTerms appends the dictionary's words that a search should find, after Split.
+func (p *Pipeline) DictionaryTerms(dst []Span, d *Doc) []Span {
+	return d.matcher.AppendTerms(dst, p.Dict, d.Text, d.Tokens, p.known)
+}
+
+// tokenize makes the tokens of a raw text that st labels the document's. The
+// dictionary never joins characters, nor the words of a stage that finds entities,
+// which could hide one. There it only adds a cut at either edge of its own.
+func (p *Pipeline) tokenize(d *Doc, st *Stage) error {
+	if err := d.split(p.SplitterFor(st)); err != nil || p.Dict == nil {
+		return err
 	}
-	return 0
+	if !st.FindsEntities() {
+		if !st.ReadsCharacters() {
+			d.Tokens = d.matcher.Resplit(p.Dict, d.Text, d.Tokens, p.known)
+		}
+		return nil
+	}
+	if err := p.match(d, st, p.known); err != nil || len(d.matches) == 0 {
+		return err
+	}
+	d.matchedWords = slices.Clone(d.matchedWords) // they outlast the first sentence's layers
+	var edges []int
+	for _, m := range d.matches {
+		edges = append(edges, m.Start, m.End)
+	}
+	d.Tokens = CutAtEdges(nil, d.Tokens, edges, d.Text)
+	return nil
+}
+
+// match finds the entries that say something of entities, by the rule that words go by.
+func (p *Pipeline) match(d *Doc, st *Stage, known dictionary.Lexicon) (err error) {
+	words := d.Tokens
+	if splitter := p.wordSplitter(st); st.ReadsCharacters() && splitter.Scorer != nil {
+		known = p.known
+		if words, err = d.WordsOf(splitter, d.Tokens); err != nil {
+			return err
+		}
+	}
+	d.matchedWords = d.matcher.Resplit(p.Dict, d.Text, words, known)
+	d.matches = d.matcher.AppendMatches(d.matches[:0], p.Dict, d.Text, d.matchedWords)
+	d.matches = slices.DeleteFunc(d.matches, func(m dictionary.Match) bool {
+		return !slices.ContainsFunc(p.entityStages, func(st *Stage) bool { return st.entityType(m) != "" })
+	})
+	return nil
 }

@@ -1,13 +1,14 @@
 package stage
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
-	"github.com/seqtag/seqtag/internal/vec"
+	"github.com/seqtag/seqtag/tagger/internal/dictionary"
 )
 
 // MaxNBest is the most readings that a Query may ask for.
@@ -22,56 +23,211 @@ type Query struct {
 	Stages    []string
 }
 
-// Label answers a query about a sentence that is already split.
-func (p *Pipeline) Label(st *Stage, s *corpus.Sentence, q Query) (corpus.Tagging, error) {
+// Tag gives a raw text the main stage's tokens and labels.
+func (p *Pipeline) Tag(d *Doc) error {
+	st := p.Labeller()
 	if st == nil {
-		return corpus.Tagging{}, ErrNoLabels
+		return ErrNoLabels
+	}
+	if err := p.tokenize(d, st); err != nil {
+		return err
 	}
 	w := st.borrow()
-	defer st.workers.Put(w)
-	allowed, err := st.constrain(w, s, wishes{allowed: q.Allowed, dict: p.Dict})
-	if err != nil {
-		return corpus.Tagging{}, err
+	defer st.release(w)
+	d.Names = st.Labels
+	for tokens := range d.sequences(st) {
+		if _, err := w.answer(d, tokens, p.Dict, nil); err != nil {
+			return err
+		}
+		first := len(d.Labels)
+		d.Labels = append(d.Labels, w.path...)
+		for _, forced := range w.forced {
+			for i, label := range forced.labels {
+				d.Labels[first+forced.Start+i] = d.number(label)
+			}
+		}
 	}
-	return p.answer(st, w, s, q, allowed)
+	return nil
 }
 
-func (p *Pipeline) answer(st *Stage, w *worker, s *corpus.Sentence, q Query, allowed Constraints) (corpus.Tagging, error) {
-	if q.NBest < 0 || q.NBest > MaxNBest {
-		return corpus.Tagging{}, fmt.Errorf("the number of readings must be from 1 to %d", MaxNBest)
+// FindEntities gives a raw text its entities, with their probabilities if they are to be weighed.
+func (p *Pipeline) FindEntities(d *Doc, weigh bool) error {
+	st, err := p.EntityStage()
+	if err == nil {
+		err = p.tokenize(d, st)
 	}
-	l, err := st.fill(w, s, allowed)
+	if err != nil {
+		return err
+	}
+	w := st.borrow()
+	defer st.release(w)
+	for tokens := range d.sequences(st) {
+		l, err := w.answer(d, tokens, p.Dict, nil)
+		if err != nil {
+			return err
+		}
+		spans, err := p.entities(w, l, d, tokens, weigh)
+		if err != nil {
+			return err
+		}
+		for _, s := range spans {
+			d.Entities = append(d.Entities, Entity{Span{Start: tokens[s.Start].Start, End: tokens[s.End-1].End}, s.Type, s.probability})
+		}
+	}
+	return nil
+}
+
+type weighedSpan struct {
+	scheme.Span
+	probability float64
+}
+
+// entities returns the spans that a worker has just decoded, and those of the other
+// stages that overlap none of them.
+func (p *Pipeline) entities(w *worker, l Lattice, d *Doc, tokens []Span, weigh bool) ([]weighedSpan, error) {
+	spans, err := w.addEntities(w.entities[:0], l, weigh)
+	for _, st := range p.entityStages {
+		if err != nil || st == w.Stage || !st.suits(w.Stage) {
+			continue
+		}
+		other := st.borrow()
+		if l, err = other.answer(d, tokens, p.Dict, nil); err == nil {
+			spans, err = other.addEntities(spans, l, weigh)
+		}
+		st.release(other)
+	}
+	w.entities = spans
+	return spans, err
+}
+
+// suits reports whether st can label the tokens of another stage.
+func (st *Stage) suits(other *Stage) bool {
+	return st.ReadsCharacters() == other.ReadsCharacters() || st.Kind.Traits().TakesWords
+}
+
+// addEntities merges the decoded spans into earlier ones, which hold where they overlap.
+func (w *worker) addEntities(spans []weighedSpan, l Lattice, weigh bool) ([]weighedSpan, error) {
+	w.spans = w.appendSpans(w.spans[:0], w.path)
+	if weigh && len(w.spans) > 0 {
+		if _, err := l.ForwardBackward(); err != nil {
+			return nil, err
+		}
+	}
+	for _, span := range w.spans {
+		at, _ := slices.BinarySearchFunc(spans, span.Start+1, func(s weighedSpan, t int) int { return s.End - t })
+		if at < len(spans) && spans[at].Start < span.End {
+			continue
+		}
+		spans = slices.Insert(spans, at, weighedSpan{Span: span})
+		if weigh {
+			spans[at].probability = w.spanProbability(l, span)
+		}
+	}
+	return spans, nil
+}
+
+// Analyze answers a query about each sentence of a raw text.
+func (p *Pipeline) Analyze(d *Doc, q Query, answered func(tokens []Span, tagging corpus.Tagging)) error {
+	st := p.Labeller()
+	if err := checkQuery(st, q); err != nil {
+		return err
+	}
+	if err := p.tokenize(d, st); err != nil {
+		return err
+	}
+	for tokens := range d.sequences(st) {
+		tagging, err := p.answer(st, d, tokens, q)
+		if err != nil {
+			return err
+		}
+		answered(tokens, tagging)
+	}
+	return nil
+}
+
+// Label has a stage answer a query about a sentence that is already split.
+func (p *Pipeline) Label(st *Stage, d *Doc, s *corpus.Sentence, q Query) (corpus.Tagging, error) {
+	if err := checkQuery(st, q); err != nil {
+		return corpus.Tagging{}, err
+	}
+	if err := p.load(d, st, s, len(q.Stages) > 0 || q.Entities); err != nil {
+		return corpus.Tagging{}, err
+	}
+	return p.answer(st, d, d.Tokens, q)
+}
+
+// load readies a document for st and, if asked, for the other stages.
+func (p *Pipeline) load(d *Doc, st *Stage, s *corpus.Sentence, withOthers bool) error {
+	matches := p.Dict != nil && (st.FindsEntities() || withOthers)
+	d.load(s, matches || withOthers || st.Kind.Traits().TakesWords)
+	if matches {
+		return p.match(d, st, dictionary.Fixed)
+	}
+	return nil
+}
+
+func checkQuery(st *Stage, q Query) error {
+	switch {
+	case st == nil:
+		return ErrNoLabels
+	case q.NBest < 0 || q.NBest > MaxNBest:
+		return fmt.Errorf("the number of readings must be from 1 to %d", MaxNBest)
+	case q.Entities && !st.FindsEntities():
+		return st.ErrNoEntities()
+	}
+	return nil
+}
+
+func (p *Pipeline) answer(st *Stage, d *Doc, tokens []Span, q Query) (tagging corpus.Tagging, err error) {
+	w := st.borrow()
+	defer st.release(w)
+	l, err := w.answer(d, tokens, p.Dict, q.Allowed)
 	if err != nil {
 		return corpus.Tagging{}, err
 	}
-	tagging := corpus.Tagging{Ranked: q.NBest > 0}
-	tagging.Readings, err = st.read(w, l, s.Len(), q)
-	if err != nil {
-		return corpus.Tagging{}, explainFailure(s, err)
+	if len(w.allowed) == 0 {
+		d.keep(st, tokens, w.path)
+	}
+	tagging.Ranked = q.NBest > 0
+	tagging.Readings = []corpus.Reading{{Labels: w.names(w.path)}}
+	if tagging.Ranked || q.Marginals {
+		if tagging.Readings, err = w.weighReadings(l, max(q.NBest, 1)); err != nil {
+			return corpus.Tagging{}, Located(d.given, 0, err)
+		}
 	}
 	if q.Marginals {
 		tagging.LabelSet = slices.Clone(st.Labels)
-		tagging.Marginals = marginalsOf(l, s.Len())
+		tagging.Marginals = make([][]float64, len(tokens))
+		for t := range tokens {
+			tagging.Marginals[t] = slices.Clone(l.Marginal(t))
+		}
 	}
-	if q.Entities && st.MarksSpans() {
-		tagging.Entities = append([]scheme.Span{}, st.Scheme.Spans(tagging.Readings[0].Labels)...)
+	if q.Entities {
+		spans, err := p.entities(w, l, d, tokens, q.Marginals)
+		if err != nil {
+			return corpus.Tagging{}, err
+		}
+		addSpans(&tagging, spans, q.Marginals)
 	}
-	if tagging.Entities != nil && q.Marginals {
-		tagging.SpanProbabilities = st.spanProbabilities(w, l, tagging.Entities, s.Len())
+	for _, name := range q.Stages {
+		if other := p.Named(name); other != nil && other != st && other.suits(st) {
+			err = cmp.Or(err, p.addOther(&tagging, other, d, tokens))
+		}
 	}
-	tagging.Others, err = p.labelOthers(st, s, q.Stages)
 	return tagging, err
 }
 
-// read finds the best readings of n tokens, with their probabilities if the query needs any.
-func (st *Stage) read(w *worker, l Lattice, n int, q Query) ([]corpus.Reading, error) {
-	if q.NBest == 0 && !q.Marginals {
-		if _, err := l.Viterbi(vec.Resize(&w.path, n)); err != nil {
-			return nil, err
-		}
-		return []corpus.Reading{{Labels: st.names(w, w.path)}}, nil
+// names returns the labels of a path that was decoded under the worker's constraints.
+func (w *worker) names(path []int) []string {
+	labels := w.Names(path)
+	for _, forced := range w.forced {
+		copy(labels[forced.Start:], forced.labels)
 	}
-	paths, err := l.NBest(max(q.NBest, 1))
+	return labels
+}
+
+func (w *worker) weighReadings(l Lattice, n int) ([]corpus.Reading, error) {
+	paths, err := l.NBest(n)
 	if err != nil {
 		return nil, err
 	}
@@ -81,46 +237,35 @@ func (st *Stage) read(w *worker, l Lattice, n int, q Query) ([]corpus.Reading, e
 	}
 	readings := make([]corpus.Reading, len(paths))
 	for i, path := range paths {
-		readings[i] = corpus.Reading{Labels: st.names(w, path.Labels), Probability: min(math.Exp(path.Score-logZ), 1)}
+		readings[i] = corpus.Reading{Labels: w.names(path.Labels), Probability: min(math.Exp(path.Score-logZ), 1)}
 	}
 	return readings, nil
 }
 
-func marginalsOf(l Lattice, n int) [][]float64 {
-	marginals := make([][]float64, n)
-	for t := range marginals {
-		marginals[t] = slices.Clone(l.Marginal(t))
+func addSpans(tagging *corpus.Tagging, spans []weighedSpan, weighed bool) {
+	tagging.Entities = make([]scheme.Span, len(spans))
+	if weighed {
+		tagging.SpanProbabilities = make([]float64, len(spans))
 	}
-	return marginals
-}
-
-func (st *Stage) spanProbabilities(w *worker, l Lattice, spans []scheme.Span, n int) []float64 {
-	probabilities := make([]float64, len(spans))
 	for i, span := range spans {
-		_, overridden := slices.BinarySearchFunc(w.overrides, span.Start, func(o override, at int) int { return o.at - at })
-		probabilities[i] = 1
-		if !overridden {
-			probabilities[i] = st.spanProbability(l, span, n)
+		tagging.Entities[i] = span.Span
+		if weighed {
+			tagging.SpanProbabilities[i] = span.probability
 		}
 	}
-	return probabilities
 }
 
-// labelOthers returns the best labels of the named stages, but for the one that has answered.
-func (p *Pipeline) labelOthers(answered *Stage, s *corpus.Sentence, names []string) (others map[string][]string, err error) {
-	for _, name := range names {
-		st := p.Named(name)
-		if st == nil || st == answered || st.ReadsCharacters() != answered.ReadsCharacters() && st.Kind != CharacterSpans {
-			continue
-		}
-		tagging, err := p.Label(st, s, Query{})
-		if err != nil {
-			return nil, err
-		}
-		if others == nil {
-			others = map[string][]string{}
-		}
-		others[name] = tagging.Readings[0].Labels
+func (p *Pipeline) addOther(tagging *corpus.Tagging, st *Stage, d *Doc, tokens []Span) error {
+	if tagging.Others == nil {
+		tagging.Others = map[string][]string{}
 	}
-	return others, nil
+	if path := d.labelled(st, tokens); path != nil && p.Dict == nil {
+		tagging.Others[st.Name] = st.Names(path)
+		return nil
+	}
+	answer, err := p.answer(st, d, tokens, Query{})
+	if err == nil {
+		tagging.Others[st.Name] = answer.Readings[0].Labels
+	}
+	return err
 }

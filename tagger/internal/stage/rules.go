@@ -2,6 +2,8 @@ package stage
 
 import (
 	"errors"
+	"fmt"
+	"sync"
 
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
@@ -11,30 +13,53 @@ var ErrNoSegmenter = errors.New("this model tags words but cannot find them in r
 
 // The kinds of stage that split by rule. With NoRules, the caller must say how to split.
 var (
-	EnglishRules   Splitter = rules{"english rules", tokenize.English{}}
-	CharacterRules Splitter = rules{"character rules", tokenize.Characters{}}
-	NoRules        Splitter = rules{"no rules", nil}
+	EnglishRules   Splitter = &rules{traits{Name: "english rules", Split: "en"}, tokenize.English{}}
+	CharacterRules Splitter = &rules{traits{Name: "character rules", Split: "chars", Characters: true}, tokenize.Characters{}}
+	NoRules        Splitter = &rules{traits{Name: "no rules", Split: "caller"}, nil}
+)
+
+// Any model can split in these ways, so no file holds them.
+var (
+	characters = Rules(CharacterRules)
+	fields     = Rules(&rules{traits{Split: "fields"}, tokenize.Fields{}})
 )
 
 type rules struct {
-	name      string
+	traits
 	tokenizer tokenize.Tokenizer
 }
 
 // Rules returns a first stage that needs no training.
 func Rules(kind Splitter) *Stage { return New(Definition{Name: SplitName, Kind: kind}, nil) }
 
-func (r rules) Name() string { return r.name }
+func (*rules) Accepts(st *Stage) bool { return st.Scorer == nil && len(st.Inputs) == 0 }
 
-func (rules) Accepts(st *Stage) bool { return st.Scorer == nil && len(st.Inputs) == 0 }
-
-func (r rules) Split(_ *Stage) SplitFunc {
-	return splitBy(r.tokenizer)
+// A spanner is one of our own tokenizers, which need make no strings.
+type spanner interface {
+	AppendSpans(dst []Span, text string) []Span
 }
 
-func splitBy(tokenizer tokenize.Tokenizer) SplitFunc {
-	if tokenizer == nil {
-		return func(dst []Token, _ string) ([]Token, error) { return dst, ErrNoSegmenter }
+var tokenPool = sync.Pool{New: func() any { return new([]Token) }}
+
+func (r *rules) Split(_ *Stage, dst []Span, text string) ([]Span, error) {
+	switch r.tokenizer.(type) {
+	case nil:
+		return dst, ErrNoSegmenter
+	case tokenize.English, tokenize.Characters, tokenize.Fields: // not a type that embeds one
+		return r.tokenizer.(spanner).AppendSpans(dst, text), nil
 	}
-	return func(dst []Token, text string) ([]Token, error) { return tokenizer.AppendTokens(dst, text), nil }
+	tokens := tokenPool.Get().(*[]Token)
+	defer tokenPool.Put(tokens)
+	*tokens = r.tokenizer.AppendTokens((*tokens)[:0], text)
+	defer clear(*tokens) // so that the pool does not keep the text alive
+	end := 0
+	for _, token := range *tokens {
+		if token.Start < end || token.End <= token.Start || token.End > len(text) {
+			return dst, fmt.Errorf("the tokenizer gave the token %q, from byte %d to %d, which is empty, out of order or outside the text",
+				token.Text, token.Start, token.End)
+		}
+		dst = append(dst, Span{Start: token.Start, End: token.End})
+		end = token.End
+	}
+	return dst, nil
 }

@@ -8,18 +8,32 @@ import (
 	"github.com/seqtag/seqtag/models/lattice"
 )
 
-// A Scorer weighs the labellings of a sentence. It is immutable and safe to share.
+// A Scorer weighs labels. The stage owns the lattice, its mask and its constraints,
+// and a scorer only adds scores. It is immutable and safe to share.
 type Scorer interface {
 	Describe() Description
-	// WithMask returns a scorer under which only the mask's moves are possible. It
-	// replaces any earlier mask.
-	WithMask(mask Mask) Scorer
-	NewFiller() Filler
+	// Transition returns the score of one label after another, with -1 for either end of the sentence.
+	Transition(previous, next int) float64
+	NewAdder() Adder
 	// Store writes what the Load of its Method reads.
 	Store(w *wire.Writer)
+}
 
-	// Transition returns the score of one label after another, whatever the mask.
-	Transition(previous, next int) float64
+// An Adder is a scorer's memory for one goroutine.
+type Adder interface {
+	// AddScores adds the score of each label of each token. The lattice is a
+	// *lattice.Lattice unless the scorer's order is 2.
+	AddScores(l Lattice, in *Instance) error
+}
+
+// A SecondOrder scorer, if its order is 2, also weighs a label by the one two before.
+type SecondOrder interface {
+	// Trigrams returns them as lattice.NewSecondOrderChain takes them.
+	Trigrams() (floors []float64, trigrams []lattice.Trigram)
+}
+
+// An Explainer is a scorer that can say why.
+type Explainer interface {
 	// Strongest returns, for each label, up to n attributes that favour it most.
 	Strongest(n int) ([][]Weight, error)
 	// Votes returns what each attribute adds to the score of a path at position t.
@@ -31,15 +45,8 @@ type Scorer interface {
 type Templated interface {
 	// Expand returns the attributes of each token, whether they have weights or not.
 	Expand(s *corpus.Sentence) ([][]string, error)
-	// Export writes a CRF++ text model.
-	Export(w io.Writer, labels []string) error
-}
-
-// A Filler is a scorer's memory for one goroutine.
-type Filler interface {
-	// Fill returns a lattice with the scores of a sentence, valid until the next
-	// call. It rules out what the constraints do.
-	Fill(s *corpus.Sentence, allowed Constraints) (Lattice, error)
+	// Export writes a CRF++ text model, which forbids the moves that the mask does.
+	Export(w io.Writer, labels []string, mask Mask) error
 }
 
 // A Lattice is that of package lattice, of either order.
@@ -53,7 +60,7 @@ type Lattice interface {
 	RunProbability(start int, sets ...[]int) float64
 }
 
-// A Description tells users about a scorer. Fields that its method lacks are zero.
+// A Description tells of a scorer. Fields that its method lacks are zero.
 type Description struct {
 	Method    string
 	Weights   int // those that are not zero
@@ -63,6 +70,8 @@ type Description struct {
 	Order     int
 	Smoothing float64
 	Folded    bool // it sees width, case and digits folded
+	// Beam, unless 0, is how far below a token's best score a label may lie and still be tried.
+	Beam float64
 }
 
 // A Weight is an attribute with its weight for some label.

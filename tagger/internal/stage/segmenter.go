@@ -10,19 +10,19 @@ import (
 
 // Segmenter is the kind of stage that finds words by labelling characters with
 // their places in them.
-var Segmenter = &UnitSegmenter{name: "segmenter", appendUnits: tokenize.AppendUnits}
+var Segmenter = &UnitSegmenter{
+	traits:      traits{Name: "segmenter", MarksWords: true, Split: "segmenter", Unspaced: true},
+	appendUnits: tokenize.AppendUnits,
+}
 
 // A UnitSegmenter is a kind of stage that labels the units of a text as the
 // beginning, middle or end of a word, or as a whole one.
 type UnitSegmenter struct {
-	name        string
+	traits
 	appendUnits func(dst []tokenize.Unit, text string) []tokenize.Unit
 	// addColumns, unless nil, tells the scorer more of each unit than its text.
-	addColumns func(room *Instance, text string, units []tokenize.Unit)
+	addColumns func(in *Instance)
 }
-
-// Name implements Kind.
-func (k *UnitSegmenter) Name() string { return k.name }
 
 // Accepts implements Kind.
 func (*UnitSegmenter) Accepts(st *Stage) bool {
@@ -37,125 +37,107 @@ const (
 	overlap = 64
 )
 
-// A segmentation is a stage that is ready to split.
-type segmentation struct {
-	*Stage
-	kind   *UnitSegmenter
-	begins uint // a bit for each label that begins a word
-	byBond [3][]int
-}
-
 // Split implements Splitter.
-func (k *UnitSegmenter) Split(st *Stage) SplitFunc {
-	s := &segmentation{Stage: st, kind: k}
-	for id, label := range st.Labels {
-		bond := tokenize.Joined
-		if beginsWord(label) {
-			s.begins |= 1 << id
-			bond = tokenize.Cut
+func (k *UnitSegmenter) Split(st *Stage, dst []Span, text string) ([]Span, error) {
+	w := st.borrow()
+	defer st.release(w)
+	w.units = k.appendUnits(w.units[:0], text)
+	first := len(dst)
+	for rest := w.units; len(rest) > 0; {
+		units := rest[:min(window, len(rest))]
+		if err := k.decode(w, text, units); err != nil {
+			return dst[:first], err
 		}
-		s.byBond[bond] = append(s.byBond[bond], id)
-	}
-	return s.split
-}
-
-func (s *segmentation) split(dst []Token, text string) ([]Token, error) {
-	w := s.borrow()
-	defer s.workers.Put(w)
-	w.units = s.kind.appendUnits(w.units[:0], text)
-	return s.appendWords(dst, w, text)
-}
-
-func (s *segmentation) appendWords(dst []Token, w *worker, text string) ([]Token, error) {
-	if len(w.units) == 0 {
-		return dst, nil
-	}
-	all, start := dst, w.units[0].Start // of the word in progress
-	for from := 0; from < len(w.units); {
-		units := w.units[from:min(from+window, len(w.units))]
-		if err := s.labelUnits(w, text, units); err != nil {
-			return dst, err
+		begins := st.wordLabels().begins
+		if len(units) < len(rest) {
+			units = units[:restart(w.path, begins)]
 		}
-		done := len(units)
-		if from+done < len(w.units) {
-			done = s.restart(w.path)
+		if len(dst) == first {
+			dst = append(dst, Span{Start: units[0].Start})
 		}
-		all, start = appendCut(all, text, start, units, s.cuts(w.path[:min(done+1, len(units))]))
-		from += done
+		dst = extendWords(dst, units, w.path, begins)
+		rest = rest[len(units):]
+		if len(rest) > 0 && begins>>w.path[len(units)]&1 != 0 {
+			dst = append(dst, Span{Start: rest[0].Start})
+		}
 	}
-	return appendToken(all, text, start, w.units[len(w.units)-1].End), nil
+	return dst, nil
 }
 
-// appendCut appends the word that ends before each cut, and returns where the next one starts.
-func appendCut(dst []Token, text string, start int, units []tokenize.Unit, cuts []int) ([]Token, int) {
-	dst = slices.Grow(dst, len(cuts)+1)
-	words := dst[len(dst):][:len(cuts)]
-	for k, i := range cuts {
-		end := units[i-1].End
-		words[k] = Token{Text: text[start:end], Start: start, End: end}
-		start = units[i].Start
+// extendWords goes on from the last word, to which the first unit belongs. It has no
+// branch on the labels, which no processor could predict.
+func extendWords(words []Span, units []tokenize.Unit, path []int, begins uint) []Span {
+	last := len(words) - 1
+	words = slices.Grow(words, len(units))[:last+1+len(units)]
+	words[last].End = units[0].End
+	for i := 1; i < len(units); i++ {
+		words[last+1].Start = units[i].Start
+		last += int(begins >> (path[i] & 7) & 1)
+		words[last].End = units[i].End
 	}
-	return dst[:len(dst)+len(cuts)], start
-}
-
-// cuts overwrites a path with the places after the first where a word begins.
-// Listing them first saves a branch that no processor could predict.
-func (s *segmentation) cuts(path []int) []int {
-	n := 0
-	for i := 1; i < len(path); i++ {
-		isCut := int(s.begins >> (path[i] & 7) & 1)
-		path[n] = i
-		n += isCut
-	}
-	return path[:n]
-}
-
-func appendToken(dst []Token, text string, start, end int) []Token {
-	return append(dst, Token{Text: text[start:end], Start: start, End: end})
+	return words[:last+1]
 }
 
 // restart returns where the next window begins: at a word, unless one word
 // fills the latter half of this window.
-func (s *segmentation) restart(path []int) int {
+func restart(path []int, begins uint) int {
 	for i := len(path) - overlap; i > len(path)/2; i-- {
-		if s.begins>>path[i]&1 != 0 {
+		if begins>>path[i]&1 != 0 {
 			return i
 		}
 	}
 	return len(path) - overlap
 }
 
-// labelUnits leaves in w.path the best labels that respect the units' bonds.
-func (s *segmentation) labelUnits(w *worker, text string, units []tokenize.Unit) error {
-	instance := s.kind.fill(&w.instance, text, units)
-	w.allowed = w.allowed[:0]
-	for i := 1; i < len(units); i++ {
-		if bond := units[i].Bond; bond != tokenize.Free {
-			w.allowed = append(w.allowed, Constraint{i, s.byBond[bond]})
-		}
-	}
-	l, err := s.score(w, instance, w.allowed)
-	if err != nil {
-		return err
-	}
-	return w.viterbi(l, instance)
+// wordLabels is what a segmenter's labels mean for words.
+type wordLabels struct {
+	begins uint // a bit for each label that begins a word
+	byBond [3][]int
 }
 
-func (k *UnitSegmenter) fill(room *Instance, text string, units []tokenize.Unit) *corpus.Sentence {
-	words := vec.Resize(&room.Words, len(units))
-	for i, u := range units {
-		words[i] = text[u.Start:u.End]
+func (d *Definition) newWordLabels() *wordLabels {
+	labels := new(wordLabels)
+	for id, label := range d.Labels {
+		bond := tokenize.Joined
+		if beginsWord(label) {
+			labels.begins |= 1 << id
+			bond = tokenize.Cut
+		}
+		labels.byBond[bond] = append(labels.byBond[bond], id)
 	}
-	if k.addColumns != nil {
-		k.addColumns(room, text, units)
+	return labels
+}
+
+// decode leaves in w.path the best labels that respect the units' bonds.
+func (k *UnitSegmenter) decode(w *worker, text string, units []tokenize.Unit) error {
+	in, byBond := &w.instance, &w.wordLabels().byBond
+	k.show(in, text, units)
+	for i := range vec.Resize(&w.allowed, len(units)) {
+		w.allowed[i] = byBond[units[i].Bond]
 	}
-	return &room.Sentence
+	w.allowed[0] = nil
+	if _, err := w.best(w.allowed); err != nil {
+		return explainFailure(nil, err, in.Columns[0].At)
+	}
+	return nil
+}
+
+func (k *UnitSegmenter) show(in *Instance, text string, units []tokenize.Unit) {
+	for i := range vec.Resize(&in.spans, len(units)) {
+		in.spans[i] = Span{Start: units[i].Start, End: units[i].End}
+	}
+	in.Reset(text, in.spans)
+	if k.addColumns != nil && len(units) > 0 {
+		k.addColumns(in)
+	}
 }
 
 // Instance returns what the scorer sees of a text.
 func (k *UnitSegmenter) Instance(text string) (s *corpus.Sentence, units []tokenize.Unit) {
+	var in Instance
 	units = k.appendUnits(nil, text)
-	return k.fill(new(Instance), text, units), units
+	k.show(&in, text, units)
+	return in.Sentence(), units
 }
 
 // PlaceInWord returns the label of unit i of a word that has n.

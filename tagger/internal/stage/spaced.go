@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/internal/fold"
-	"github.com/seqtag/seqtag/internal/vec"
+	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
@@ -16,7 +16,11 @@ import (
 //
 // Column 1 says whether a unit follows a space, and column 2 whether the English
 // rules, which know numbers and abbreviations, would cut before it.
-var SpacedSegmenter = &UnitSegmenter{name: "spaced segmenter", appendUnits: appendRuns, addColumns: addSpacing}
+var SpacedSegmenter = &UnitSegmenter{
+	traits:      traits{Name: "spaced segmenter", MarksWords: true, Split: "segmenter"},
+	appendUnits: appendRuns,
+	addColumns:  addSpacing,
+}
 
 type runClass int
 
@@ -81,27 +85,30 @@ func addressesIn(text string) (addresses []Token) {
 	return addresses
 }
 
-func addSpacing(room *Instance, text string, units []tokenize.Unit) {
-	columns := vec.Resize(&room.Extra, 2)
-	spacing := vec.Resize(&columns[0], len(units))
-	ruling := vec.Resize(&columns[1], len(units))
-	if len(units) == 0 {
-		return
-	}
-	from, to := units[0].Start, units[len(units)-1].End
-	room.tokens = tokenize.English{}.AppendTokens(room.tokens[:0], text[from:to])
-	ruled := room.tokens
+var (
+	spacings = new(layer.Builder).Column([]string{"space", "glued"})
+	rulings  = new(layer.Builder).Column([]string{"joined", "cut"})
+)
+
+func addSpacing(in *Instance) {
+	text, units := in.Columns[0].Text, in.spans
+	in.Columns = append(in.Columns, spacings, rulings)
+	numbers := in.number(len(units))
+	glued, cut := numbers[0], numbers[1]
+	clear(glued)
+	clear(cut)
+	from := units[0].Start
+	in.ruled = tokenize.English{}.AppendSpans(in.ruled[:0], text[from:units[len(units)-1].End])
+	ruled := in.ruled
 	for i, u := range units {
-		spacing[i] = "space"
 		if i > 0 && units[i-1].End == u.Start {
-			spacing[i] = "glued"
+			glued[i] = 1
 		}
 		for len(ruled) > 0 && from+ruled[0].Start < u.Start {
 			ruled = ruled[1:]
 		}
-		ruling[i] = "joined"
 		if len(ruled) > 0 && from+ruled[0].Start == u.Start {
-			ruling[i] = "cut"
+			cut[i] = 1
 		}
 	}
 }

@@ -1,46 +1,100 @@
 package stage
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
-	"github.com/seqtag/seqtag/internal/layer"
-	"github.com/seqtag/seqtag/tagger/internal/dictionary"
 )
 
-// outside is the type of a label that is in no span. No label holds a line break.
-const outside = "\n"
+// A link is how a label stands in a span.
+type link struct {
+	inSpan   bool
+	spanType string
+	// A span may go on after a label that leaves it open, with one that continues it.
+	leavesOpen, continues bool
+}
 
-func (d *Definition) typeOf(label string) string {
-	if spans := d.Scheme.Spans([]string{label}); len(spans) > 0 {
-		return spans[0].Type
+func joins(first, second link) bool {
+	return first.leavesOpen && second.continues && first.spanType == second.spanType
+}
+
+func (d *Definition) linkOf(label string) link {
+	spans := d.SpansOf([]string{label})
+	if len(spans) == 0 {
+		return link{}
 	}
-	return outside
+	inner := d.LabelsOfType(spans[0].Type)[2]
+	areOne := func(labels ...string) bool { return len(d.SpansOf(labels)) == 1 }
+	return link{true, spans[0].Type, areOne(label, inner), areOne(inner, label)}
+}
+
+// LabelsOfType returns the label of a span of one token, and those that begin,
+// continue and end a longer one. The stage may lack some of them.
+func (d *Definition) LabelsOfType(spanType string) []string {
+	labels := d.labelSpans([]scheme.Span{{Type: spanType, Start: 0, End: 1}, {Type: spanType, Start: 2, End: 5}}, 5)
+	return append(labels[:1], labels[2:]...)
+}
+
+// labelSpans returns the labels of n tokens that hold the spans.
+func (d *Definition) labelSpans(spans []scheme.Span, n int) []string {
+	labels, err := d.Scheme.LabelsFrom(d.Labels, spans, n)
+	if err == nil {
+		return labels
+	}
+	labels = make([]string, n) // they are plain
+	for _, span := range spans {
+		for t := span.Start; t < span.End; t++ {
+			labels[t] = span.Type
+		}
+	}
+	return labels
+}
+
+// SpansOf returns the spans that some labels mark, or the fields of a record with plain ones.
+func (d *Definition) SpansOf(labels []string) []scheme.Span {
+	if d.Scheme == scheme.None && d.Reading.Records {
+		return scheme.Runs(labels)
+	}
+	return d.Scheme.Spans(labels)
 }
 
 // SpanTypes returns the types of span that the labels mark.
 func (d *Definition) SpanTypes() (types []string) {
 	for _, label := range d.Labels {
-		if spanType := d.typeOf(label); spanType != outside && !slices.Contains(types, spanType) {
-			types = append(types, spanType)
+		for _, span := range d.SpansOf([]string{label}) {
+			if !slices.Contains(types, span.Type) {
+				types = append(types, span.Type)
+			}
 		}
 	}
 	return types
 }
 
-// joins reports whether two labels in a row are in one span.
-func (st *Stage) joins(first, second string) bool {
-	spans := st.Scheme.Spans([]string{first, second})
-	return len(spans) == 1 && spans[0].End-spans[0].Start == 2
+// spanLabels is what a stage's labels mean for spans.
+type spanLabels struct {
+	links   []link // by label
+	types   []string
+	outside []int
+	openers []int // the labels that continue no span, or none if the scheme cannot say that one begins
 }
 
-func (st *Stage) labelsWhere(holds func(label string) bool) (ids []int) {
-	for id, label := range st.Labels {
-		if holds(label) {
+func (d *Definition) newSpanLabels() *spanLabels {
+	s := &spanLabels{types: d.SpanTypes()}
+	for _, label := range d.Labels {
+		s.links = append(s.links, d.linkOf(label))
+	}
+	s.outside = s.where(func(l link) bool { return !l.inSpan })
+	if len(s.types) > 0 && !d.linkOf(d.LabelsOfType(s.types[0])[0]).continues {
+		s.openers = s.where(func(l link) bool { return !l.continues })
+	}
+	return s
+}
+
+func (s *spanLabels) where(holds func(link) bool) (ids []int) {
+	for id, l := range s.links {
+		if holds(l) {
 			ids = append(ids, id)
 		}
 	}
@@ -48,75 +102,78 @@ func (st *Stage) labelsWhere(holds func(label string) bool) (ids []int) {
 }
 
 // apartBefore returns the labels after which a label starts a new span.
-func (st *Stage) apartBefore(label string) []int {
-	return st.labelsWhere(func(before string) bool { return !st.joins(before, label) })
+func (s *spanLabels) apartBefore(l link) []int {
+	return s.where(func(before link) bool { return !joins(before, l) })
 }
 
 // apartAfter returns the labels that do not continue the span of a label.
-func (st *Stage) apartAfter(label string) []int {
-	return st.labelsWhere(func(after string) bool { return !st.joins(label, after) })
+func (s *spanLabels) apartAfter(l link) []int {
+	return s.where(func(after link) bool { return !joins(l, after) })
+}
+
+// appendSpans appends the spans of a path that was decoded under the worker's constraints.
+func (w *worker) appendSpans(dst []scheme.Span, path []int) []scheme.Span {
+	links, separated, first := w.spanLabels().links, w.separated, len(dst)
+	var previous link
+	for t, label := range path {
+		if len(separated) > 0 && separated[0] == t {
+			separated = separated[1:]
+			previous = link{}
+		}
+		if joins(previous, links[label]) {
+			dst[len(dst)-1].End++
+		} else if links[label].inSpan {
+			dst = append(dst, scheme.Span{Type: links[label].spanType, Start: t, End: t + 1})
+		}
+		previous = links[label]
+	}
+	for _, forced := range w.forced {
+		at, _ := slices.BinarySearchFunc(dst[first:], forced.Start, func(s scheme.Span, t int) int { return s.Start - t })
+		dst = slices.Insert(dst, first+at, forced.Span)
+	}
+	return dst
 }
 
 // spanProbability sums over every labelling that has exactly this span, after
-// ForwardBackward on n tokens. Without a mask there are several ways to write one.
-func (st *Stage) spanProbability(l Lattice, span scheme.Span, n int) (sum float64) {
-	ofType := st.labelsWhere(func(label string) bool { return st.typeOf(label) == span.Type })
-	inner := slices.DeleteFunc(slices.Clone(ofType), func(id int) bool { return !st.joins(st.Labels[id], st.Labels[id]) })
+// ForwardBackward. Without a mask there are several ways to write one.
+func (w *worker) spanProbability(l Lattice, span scheme.Span) (sum float64) {
+	if slices.ContainsFunc(w.forced, func(f forcedSpan) bool { return f.Span == span }) {
+		return 1
+	}
+	table := w.spanLabels()
+	ofType := table.where(func(l link) bool { return l.inSpan && l.spanType == span.Type })
+	inner := table.where(func(l link) bool { return joins(l, l) && l.spanType == span.Type })
 	size := span.End - span.Start
 	for _, first := range ofType {
 		for _, last := range ofType {
-			if size == 1 && first != last || size > 1 && !st.joins(st.Labels[first], st.Labels[last]) {
+			if size == 1 && first != last || size > 1 && !joins(table.links[first], table.links[last]) {
 				continue
 			}
-			sets := slices.Repeat([][]int{inner}, size)
+			sets, start := slices.Repeat([][]int{inner}, size), span.Start
 			sets[0] = []int{first}
 			sets[size-1] = []int{last}
-			if span.Start > 0 {
-				sets = slices.Insert(sets, 0, st.apartBefore(st.Labels[first]))
+			if start > 0 && !slices.Contains(w.separated, start) {
+				sets = slices.Insert(sets, 0, table.apartBefore(table.links[first]))
+				start--
 			}
-			if span.End < n {
-				sets = append(sets, st.apartAfter(st.Labels[last]))
+			if span.End < len(w.path) && !slices.Contains(w.separated, span.End) {
+				sets = append(sets, table.apartAfter(table.links[last]))
 			}
-			sum += l.RunProbability(max(span.Start-1, 0), sets...)
+			sum += l.RunProbability(start, sets...)
 		}
 	}
 	return min(sum, 1)
 }
 
-// appendEntities appends the dictionary's entities in text, each with its type.
-func (st *Stage) appendEntities(dst []Token, text string, words []layer.Span, dict *dictionary.Dictionary, known dictionary.Lexicon) []Token {
-	m := matchings.Get().(*matching)
-	defer matchings.Put(m)
-	m.matches = m.AppendMatches(m.matches[:0], dict, text, m.Resplit(dict, text, words, known))
-	for _, match := range m.matches {
-		if spanType := dictionary.EntityType(match.Labels, st.spanTypes()); spanType != "" && spanType != dictionary.Never {
-			dst = append(dst, Token{Text: match.In(text), Label: spanType, Start: match.Start, End: match.End})
-		}
-	}
-	return dst
-}
-
-// spansAt returns the runs of tokens that are exactly one of the entities.
-func spansAt(entities []Token, offsets []corpus.Offsets) (spans []scheme.Span) {
-	for _, e := range entities {
-		first, starts := slices.BinarySearchFunc(offsets, e.Start, func(o corpus.Offsets, at int) int { return cmp.Compare(o.Start, at) })
-		last, ends := slices.BinarySearchFunc(offsets, e.End, func(o corpus.Offsets, at int) int { return cmp.Compare(o.End, at) })
-		if starts && ends {
-			spans = append(spans, scheme.Span{Type: e.Label, Start: first, End: last + 1})
-		}
-	}
-	return spans
-}
-
 // CutAtEdges appends the tokens to dst, and splits each that has one of the
 // ascending edges inside it.
-func CutAtEdges(dst, tokens []Token, edges []int, text string) []Token {
+func CutAtEdges(dst, tokens []Span, edges []int, text string) []Span {
 	add := func(start, end int) {
 		piece := strings.TrimLeftFunc(text[start:end], unicode.IsSpace)
 		start = end - len(piece)
 		piece = strings.TrimRightFunc(piece, unicode.IsSpace)
 		if piece != "" {
-			dst = appendToken(dst, text, start, start+len(piece))
+			dst = append(dst, Span{Start: start, End: start + len(piece)})
 		}
 	}
 	for _, token := range tokens {

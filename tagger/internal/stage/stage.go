@@ -2,7 +2,12 @@
 // text into words. Each of the others labels words or characters, and may read
 // what earlier stages give.
 //
-// What a stage reads and gives is its [Kind]. How it weighs labels is its [Scorer].
+// A [Pipeline] takes one [Doc] through them, a sentence at a time:
+//
+//	text ─ Split ─► tokens ─ Show ─► columns ─ AddScores ─► lattice ─ constraints, Viterbi ─► labels
+//
+// What a stage reads and gives is its [Kind], which has Split or Show. How it weighs
+// labels is its [Scorer]. The rest is the stage's own, in worker.decode.
 package stage
 
 import (
@@ -12,6 +17,7 @@ import (
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
+	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/models/lattice"
 	"github.com/seqtag/seqtag/tagger/internal/template"
@@ -45,6 +51,7 @@ type Definition struct {
 
 	Vocabulary *wire.Set // the training words
 	Table      Table
+	Reading    Reading
 	Training   Training
 }
 
@@ -55,7 +62,7 @@ func (d *Definition) UsualName() string {
 	switch {
 	case !labels:
 		return SplitName
-	case d.Scheme != scheme.None && d.Kind != WordMarks:
+	case d.Scheme != scheme.None && !d.Kind.Traits().MarksWords:
 		return EntitiesName
 	case column == XPOSName || column == "4" && d.Table.Format == corpus.CoNLLU:
 		return XPOSName
@@ -73,6 +80,13 @@ type Table struct {
 	Width             int    // the number of columns
 	Gap               int    // the column of the labels, if others follow it
 	Attributes        bool   // the input must bring attributes
+}
+
+// Reading says how a stage reads raw text, so that it sees what its corpus showed.
+type Reading struct {
+	Fields      bool // tokens lie between white space
+	Records     bool // a line is one sequence, and is not cut into sentences
+	SpacedSpans bool // a span of Chinese may hold a space
 }
 
 // Training records how a stage was trained.
@@ -95,25 +109,35 @@ type Stage struct {
 	Definition
 	Scorer Scorer // nil for a stage of rules
 
-	ids       map[string]int
-	workers   sync.Pool
-	split     SplitFunc // without a dictionary; nil unless the Kind is a Splitter
-	wordChain func() *lattice.Chain
-	spanTypes func() []string
+	description  Description
+	ids          map[string]int
+	numbers      []int        // each label's own, to slice
+	paddedLabels layer.Column // has each label as a value, and then noWord
+	workers      sync.Pool
+
+	chain, wordChain func() *lattice.Chain
+	secondOrderChain func() *lattice.SecondOrderChain
+	spanLabels       func() *spanLabels
+	wordLabels       func() *wordLabels
 }
 
-// New makes a stage. The scorer gets the mask that d asks for.
+// New makes a stage.
 func New(d Definition, scorer Scorer) *Stage {
-	st := &Stage{Definition: d, ids: IndexOf(d.Labels)}
-	if scorer != nil {
-		st.Scorer = scorer.WithMask(d.Mask())
+	st := &Stage{Definition: d, Scorer: scorer, ids: IndexOf(d.Labels)}
+	if scorer == nil {
+		return st
 	}
-	st.workers.New = func() any { return &worker{filler: st.Scorer.NewFiller()} }
-	if kind, splits := d.Kind.(Splitter); splits {
-		st.split = kind.Split(st)
+	st.description = scorer.Describe()
+	st.paddedLabels = new(layer.Builder).Column(append(slices.Clip(d.Labels), noWord))
+	for id := range d.Labels {
+		st.numbers = append(st.numbers, id)
 	}
-	st.wordChain = sync.OnceValue(st.newWordChain)
-	st.spanTypes = sync.OnceValue(st.SpanTypes)
+	st.workers.New = func() any { return &worker{Stage: st, adder: scorer.NewAdder()} }
+	st.chain = sync.OnceValue(func() *lattice.Chain { return st.Chain(scorer.Transition) })
+	st.wordChain = sync.OnceValue(func() *lattice.Chain { return st.Chain(func(_, _ int) float64 { return 0 }) })
+	st.secondOrderChain = sync.OnceValue(st.newSecondOrderChain)
+	st.spanLabels = sync.OnceValue(st.newSpanLabels)
+	st.wordLabels = sync.OnceValue(st.newWordLabels)
 	return st
 }
 
@@ -126,42 +150,28 @@ func IndexOf(labels []string) map[string]int {
 	return ids
 }
 
-// A Mask says which moves are legal, with -1 for either end of the sentence. A
-// nil Mask allows all.
-type Mask func(previous, next int) bool
-
-// Mask returns the moves that the scheme allows, if decoding obeys it.
-func (d *Definition) Mask() Mask {
-	if !d.Masked {
-		return nil
-	}
-	labels, rules := d.Labels, d.Scheme
-	return func(previous, next int) bool {
-		switch {
-		case previous < 0 && next < 0:
-			return true
-		case previous < 0:
-			return rules.CanStart(labels[next])
-		case next < 0:
-			return rules.CanEnd(labels[previous])
-		}
-		return rules.CanFollow(labels[previous], labels[next])
-	}
-}
-
 // GivesLabels reports whether the stage gives labels, rather than cuts alone.
 func (st *Stage) GivesLabels() bool {
 	_, labels := st.Kind.(Labeller)
 	return labels
 }
 
-// MarksSpans reports whether the stage gives labels that mark spans.
+// Splits reports whether the stage gives words.
+func (st *Stage) Splits() bool {
+	_, splits := st.Kind.(Splitter)
+	return splits
+}
+
+// MarksSpans reports whether the stage gives labels that mark spans by a scheme.
 func (st *Stage) MarksSpans() bool { return st.GivesLabels() && st.Scheme != scheme.None }
+
+// FindsEntities reports whether the stage marks spans, or gives the fields of records.
+func (st *Stage) FindsEntities() bool { return st.MarksSpans() || st.Reading.Records }
 
 // ReadsCharacters reports whether the stage labels characters.
 func (d *Definition) ReadsCharacters() bool {
-	kind, labels := d.Kind.(Labeller)
-	return labels && kind.Unit() == Characters
+	_, labels := d.Kind.(Labeller)
+	return labels && d.Kind.Traits().Characters
 }
 
 // Columns returns how many columns the stage needs of the input.
@@ -169,7 +179,7 @@ func (st *Stage) Columns() int {
 	if !st.GivesLabels() || len(st.Inputs) > 0 {
 		return 1
 	}
-	return st.Scorer.Describe().Columns
+	return st.description.Columns
 }
 
 // Names returns the labels of a path.
@@ -179,23 +189,4 @@ func (d *Definition) Names(path []int) []string {
 		labels[t] = d.Labels[id]
 	}
 	return labels
-}
-
-// words returns the training words, sorted. A forged model may have none to give.
-func (st *Stage) words() []string {
-	words, _ := st.Vocabulary.Sorted()
-	return words
-}
-
-// known marks the words that occurred in training. It is nil if the stage cannot tell.
-func (st *Stage) known(words []string) []bool {
-	vocabulary := st.words()
-	if len(vocabulary) == 0 {
-		return nil
-	}
-	marks := make([]bool, len(words))
-	for t, word := range words {
-		_, marks[t] = slices.BinarySearch(vocabulary, word)
-	}
-	return marks
 }

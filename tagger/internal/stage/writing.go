@@ -87,11 +87,11 @@ func WordsOf(sentences []corpus.Sentence) iter.Seq[string] {
 
 // wordsInText is Sentence.Placed for words that may not overlap, spaced as their script is.
 func wordsInText(s *corpus.Sentence) (string, []corpus.Offsets) {
-	return inOrder(s).Placed(func() bool { return !WritingOf(slices.Values(s.Words)).Unspaced })
+	return InOrder(s).Placed(func() bool { return !WritingOf(slices.Values(s.Words)).Unspaced })
 }
 
-// inOrder returns s, or only its words if their places overlap, as those of search terms do.
-func inOrder(s *corpus.Sentence) *corpus.Sentence {
+// InOrder returns s, or only its words if their places overlap, as those of search terms do.
+func InOrder(s *corpus.Sentence) *corpus.Sentence {
 	for t := 1; t < len(s.Offsets); t++ {
 		if s.Offsets[t].Start < s.Offsets[t-1].End {
 			return &corpus.Sentence{Words: s.Words}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"sync/atomic"
+
+	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/tagger"
+)
+
+// A tally counts the records of a run, so that a bad one need not end it.
+type tally struct {
+	answered atomic.Bool
+	refused  atomic.Int64
+	first    atomic.Pointer[corpus.RecordError]
+}
+
+// converter answers sentences. In JSON, a record that cannot be read gets an error in its place.
+func (t *tally) converter(w *tagger.Writer, out io.Writer, to corpus.Format) converter {
+	return func(s *corpus.Sentence, fault *corpus.RecordError) error {
+		switch {
+		case fault != nil && !to.HasOffsets():
+			return fault
+		case fault != nil:
+			t.refused.Add(1)
+			t.first.CompareAndSwap(nil, fault)
+			_, err := out.Write(fault.AppendJSON(nil))
+			return err
+		case !t.answered.Load():
+			t.answered.Store(true)
+		}
+		return w.Write(s)
+	}
+}
+
+// err reports the bad records, if there were any.
+func (t *tally) err() error {
+	switch n := t.refused.Load(); n {
+	case 0:
+		return nil
+	case 1:
+		return t.first.Load()
+	default:
+		return errors.Join(t.first.Load(), fmt.Errorf("%d records in all have an error in place of their answer", n))
+	}
+}

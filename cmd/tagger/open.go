@@ -1,0 +1,63 @@
+package main
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/seqtag/seqtag/cmd/tagger/internal/command"
+	"github.com/seqtag/seqtag/internal/textio"
+	"github.com/seqtag/seqtag/tagger"
+	"github.com/seqtag/seqtag/tagger/en"
+	"github.com/seqtag/seqtag/tagger/zh"
+)
+
+func builtIn(name string) func() (*tagger.Tagger, error) {
+	return map[string]func() (*tagger.Tagger, error){"zh": zh.Load, "en": en.Load}[name]
+}
+
+// openModel opens a model file, or the built-in zh or en when no file has that name.
+// The encoding is that of a CRF++ text model, and encodingFlag is what sets it.
+func openModel(name, encoding, encodingFlag string) (*tagger.Tagger, error) {
+	if info := command.StatPath(name); builtIn(name) != nil && (info == nil || info.IsDir()) {
+		return builtIn(name)()
+	}
+	t, err := tagger.OpenEncoded(name, encoding)
+	return t, textio.WithEncodingFlag(err, encodingFlag)
+}
+
+// openModelArgument is openModel for a command whose input is a model, which may be "-".
+func openModelArgument(con *command.Console, c *cli.Context, encoding string) (*tagger.Tagger, error) {
+	switch name := c.Args().First(); {
+	case c.NArg() != 1:
+		return nil, command.Usagef("%s needs one model", c.Command.Name)
+	case name != "-":
+		return openModel(name, encoding, "--model-encoding")
+	case encoding != "":
+		return nil, command.Usagef("--model-encoding needs the model in a file")
+	}
+	t, err := tagger.Read(con.Stdin)
+	return t, textio.WithEncodingFlag(err, "")
+}
+
+func modelEncodingFlag(encoding *string) cli.Flag {
+	return otherEncodingFlag("model-encoding", "a CRF++ text model", encoding)
+}
+
+// otherEncodingFlag names the encoding of a file that is not the input. Such a
+// file is often UTF-8 beside a GBK corpus, so --encoding does not reach it.
+func otherEncodingFlag(name, file string, encoding *string) cli.Flag {
+	return &cli.StringFlag{
+		Name: name, Usage: "read " + file + " as `NAME`", DefaultText: "UTF-8", Destination: encoding,
+		Action: func(_ *cli.Context, value string) error {
+			return command.FlagError("--"+name, textio.CheckEncoding(value))
+		},
+	}
+}
+
+// isModel recognises a model file of any version, or a CRF++ text model, by how it starts.
+func isModel(file io.Reader) bool {
+	head, _ := io.ReadAll(io.LimitReader(file, 64))
+	return bytes.HasPrefix(head, []byte("\x89SEQTAG\n")) || bytes.HasPrefix(head, []byte("version: 100"))
+}

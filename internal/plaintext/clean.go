@@ -1,0 +1,99 @@
+package plaintext
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/seqtag/seqtag/internal/layer"
+)
+
+// nameDot parts a foreign name in Chinese. People type any of otherDots for it.
+const (
+	nameDot   = "·"
+	otherDots = "•‧∙⋅・･"
+)
+
+// Clean drops the invisible characters of a text, and gives the dot in a name its usual form.
+func (o *Origin) Clean(source string) string { return o.edit(source, findOddity) }
+
+func findOddity(text string, from int) (layer.Span, string) {
+	for i := skipUsual(text, from); i < len(text); i = skipUsual(text, i+1) {
+		if old, replacement := oddityAt(text, i); old.End > old.Start {
+			return old, replacement
+		}
+	}
+	return layer.Span{}, ""
+}
+
+func oddityAt(text string, i int) (layer.Span, string) {
+	r, size := utf8.DecodeRuneInString(text[i:])
+	here := layer.Span{Start: i, End: i + size}
+	switch {
+	case r == 0xAD, r == 0x200B, r == 0x200E, r == 0x200F, 0x202A <= r && r <= 0x202E, 0x2060 <= r && r <= 0x2069, r == 0xFEFF:
+		return here, ""
+	case r == 0x200C, r == 0x200D:
+		// The joiners spell emoji, and words in Arabic and Indian scripts.
+		const firstHebrew = 0x0590
+		if before, _ := utf8.DecodeLastRuneInString(text[:i]); before < firstHebrew || before == 0x200B || endsInHan(text[:i]) {
+			return here, ""
+		}
+	case r > 0x2021 && strings.ContainsRune(otherDots, r) && endsInHan(text[:i]) && startsWithHan(text[here.End:]):
+		return here, nameDot
+	}
+	return layer.Span{}, ""
+}
+
+func endsInHan(text string) bool {
+	r, _ := utf8.DecodeLastRuneInString(text)
+	return unicode.Is(unicode.Han, r)
+}
+
+func startsWithHan(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return unicode.Is(unicode.Han, r)
+}
+
+// skipUsual passes over bytes at which no oddity starts, eight at a time. One starts
+// with C2 or E2, with E3 83, or with EF BB or EF BD.
+func skipUsual(text string, i int) int {
+	const ones = 0x0101010101010101
+	zeros := func(x uint64) uint64 { return (x - ones) &^ x & (0x80 * ones) }
+	for bytes := unsafe.Slice(unsafe.StringData(text), len(text)); i+8 < len(bytes); i += 8 {
+		first, second := binary.LittleEndian.Uint64(bytes[i:]), binary.LittleEndian.Uint64(bytes[i+1:])
+		latinOrMark := (first | 0x20*ones) ^ 0xE2*ones
+		kana := (first ^ 0xE3*ones) | (second ^ 0x83*ones)
+		form := (first ^ 0xEF*ones) | ((second | 0x06*ones) ^ 0xBF*ones)
+		if zeros(latinOrMark)|zeros(kana)|zeros(form) != 0 {
+			break
+		}
+	}
+	for i < len(text) && !mayStartOddity[text[i]] {
+		i++
+	}
+	return i
+}
+
+var mayStartOddity = [256]bool{0xC2: true, 0xE2: true, 0xE3: true, 0xEF: true}
+
+// WithNameDots returns words, or a copy whose dots are as Clean gives them in the words' text.
+func WithNameDots(words []string) []string {
+	respelt := words
+	for t, word := range words {
+		if skipUsual(word, 0) == len(word) || !strings.ContainsAny(word, otherDots) {
+			continue
+		}
+		if &respelt[0] == &words[0] {
+			respelt = slices.Clone(words)
+		}
+		isAlone := utf8.RuneCountInString(word) == 1
+		respelt[t] = new(Origin).Clean(word)
+		if isAlone && t > 0 && t+1 < len(words) && endsInHan(words[t-1]) && startsWithHan(words[t+1]) {
+			respelt[t] = nameDot
+		}
+	}
+	return respelt
+}

@@ -1,0 +1,277 @@
+package tagger
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/internal/layer"
+	"github.com/seqtag/seqtag/internal/option"
+	"github.com/seqtag/seqtag/internal/vec"
+	"github.com/seqtag/seqtag/tagger/internal/stage"
+)
+
+// An Answer is what a Writer says of a text.
+type Answer int
+
+// The answers.
+const (
+	Labels Answer = iota // in the format spans, the entities
+	Words
+	SearchTerms
+)
+
+// WriterOptions steer a Writer.
+type WriterOptions struct {
+	corpus.Encoder
+	Answer Answer
+	// NBest and Marginals are as in Query. AllMarginals writes that of every label.
+	NBest                   int
+	Marginals, AllMarginals bool
+	// Pinned keeps the labels of input that has some, except _. A|B allows either.
+	Pinned bool
+	// Paragraphs is as in Stream.
+	Paragraphs bool
+	// File is the number of the input, which begins each sent_id that CoNLL-U gets.
+	File int
+}
+
+// A Writer takes texts through a model and writes the answers, as the command does.
+// A text of any length takes little memory. It serves one goroutine.
+type Writer struct {
+	options WriterOptions
+	model   *model
+	stream  Stream
+	raw     *corpus.TextWriter
+	split   *corpus.Writer
+	places  []corpus.Offsets
+}
+
+// NewWriter returns a writer to out, which fails once ctx ends.
+func NewWriter(ctx context.Context, out io.Writer, m Model, o WriterOptions) *Writer {
+	o.Marginals = o.Marginals || o.AllMarginals
+	return &Writer{
+		options: o, model: m.inner(), raw: corpus.NewTextWriter(out, o.Encoder), split: corpus.NewWriter(out, o.Encoder),
+		// Only offsets need the line breaks, which the other formats cannot hold.
+		stream: Stream{Model: m, Context: ctx, Paragraphs: o.Paragraphs && o.Format.HasOffsets()},
+	}
+}
+
+// Write answers one line of raw text, or one sentence that is already split. It may change s.
+func (w *Writer) Write(s *corpus.Sentence) error {
+	o := &w.options
+	if o.Answer == Labels && (s.Len() > 0 || s.Format != corpus.Text && s.Text == "") {
+		return w.writeSplit(s)
+	}
+	s.Text = textOf(s)
+	if o.Paragraphs && !o.Format.HasOffsets() {
+		s.Text = Unwrap(s.Text)
+	}
+	if err := w.raw.Begin(s, w.id(s)); err != nil {
+		return err
+	}
+	var nBest []corpus.TextReading
+	var err error
+	switch {
+	case o.Answer == SearchTerms:
+		err = w.writeTerms(s.Text)
+	case o.Answer == Labels && (o.NBest > 0 || o.Format != corpus.Spans && (o.Marginals || !o.Format.HasLines() || w.listsEntities())):
+		nBest, err = w.writeAnalyses(s)
+	default:
+		err = w.stream.eachPiece(s.Text, usualPiece, w.writePiece)
+	}
+	if err != nil {
+		return atLine(s, err)
+	}
+	return w.raw.End(nBest)
+}
+
+// id is the stem of a sent_id.
+func (w *Writer) id(s *corpus.Sentence) string {
+	if w.options.Format != corpus.CoNLLU {
+		return ""
+	}
+	return strconv.Itoa(w.options.File) + "-" + strconv.Itoa(s.Line)
+}
+
+// atLine says where a text is from, unless the error does.
+func atLine(s *corpus.Sentence, err error) error {
+	if where := s.Where(0); where != "" && !strings.HasPrefix(err.Error(), where) {
+		return fmt.Errorf("%s: %w", where, err)
+	}
+	return err
+}
+
+// listsEntities reports whether jsonl gives the entities after the tokens.
+func (w *Writer) listsEntities() bool {
+	p := w.model.pipeline
+	if p == nil && w.model.languages.staged {
+		p, _ = w.model.languages.pipeline(false) // which is loaded
+	}
+	return w.options.Format == corpus.JSONL && p != nil && p.Main.FindsEntities()
+}
+
+func (w *Writer) query(from corpus.Format) Query {
+	o := &w.options
+	q := Query{NBest: o.NBest, Marginals: o.Marginals, Entities: o.Format == corpus.Spans || w.listsEntities()}
+	if o.Format == corpus.CoNLLU && from != corpus.CoNLLU { // a treebank keeps its other column
+		q.Stages = treebankStages
+	}
+	return q
+}
+
+var treebankStages = []string{stage.UPOSName, stage.XPOSName}
+
+// writePiece writes straight from the document.
+func (w *Writer) writePiece() error {
+	o, c := &w.options, &w.stream.call
+	if o.Answer == Words && !o.Format.HasLines() {
+		return c.eachSentence(w.model, func(words []layer.Span) error { return w.raw.Add(w.place(words), nil) })
+	}
+	return c.eachClause(w.model, func(p *stage.Pipeline) error {
+		run := p.Tag
+		switch {
+		case o.Answer == Words:
+			run = p.Split
+		case o.Format == corpus.Spans:
+			return w.writeEntities(p)
+		}
+		if err := run(&c.Doc); err != nil {
+			return err
+		}
+		return w.raw.AddNumbered(w.place(c.Tokens), c.Labels, c.Names)
+	})
+}
+
+// place returns where some of the document's tokens are in the caller's text.
+func (w *Writer) place(tokens []layer.Span) []corpus.Offsets {
+	c := &w.stream.call
+	places, by := vec.Resize(&w.places, len(tokens)), c.start+c.offset
+	for i, token := range tokens {
+		places[i] = corpus.Offsets(token.Moved(by))
+	}
+	for i := 0; c.isEdited() && i < len(tokens); i++ {
+		places[i] = corpus.Offsets(c.inSource(tokens[i]))
+	}
+	return places
+}
+
+// entityStage is Pipeline.EntityStage, but a stage that was named must answer.
+func entityStage(p *stage.Pipeline) (*stage.Stage, error) {
+	if p.OneStage && !p.Main.FindsEntities() {
+		return nil, p.Main.ErrNoEntities()
+	}
+	return p.EntityStage()
+}
+
+func (w *Writer) writeEntities(p *stage.Pipeline) error {
+	c := &w.stream.call
+	_, err := entityStage(p)
+	if err == nil {
+		err = p.FindEntities(&c.Doc, w.options.Marginals)
+	}
+	for i := 0; i < len(c.Entities) && err == nil; i++ {
+		e := &c.Entities[i]
+		if !w.options.Marginals {
+			e.Probability = math.NaN()
+		}
+		err = w.raw.AddEntity(corpus.Offsets(c.inSource(e.Span)), e.Type, e.Probability)
+	}
+	return err
+}
+
+func (w *Writer) placesOf(tokens []Token) []corpus.Offsets {
+	for i := range vec.Resize(&w.places, len(tokens)) {
+		w.places[i] = corpus.Offsets{Start: tokens[i].Start, End: tokens[i].End}
+	}
+	return w.places
+}
+
+func (w *Writer) writeTerms(text string) error {
+	for terms, err := range w.stream.Terms(text) {
+		if err != nil {
+			return err
+		}
+		positions := make([]int, len(terms))
+		for i := range vec.Resize(&w.places, len(terms)) {
+			w.places[i] = corpus.Offsets{Start: terms[i].Start, End: terms[i].End}
+			positions[i] = terms[i].Position
+		}
+		if err := w.raw.Add(w.places, &corpus.Tagging{Positions: positions}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeAnalyses writes a sentence at a time, and returns the line's n best readings if they are wanted.
+func (w *Writer) writeAnalyses(line *corpus.Sentence) ([]corpus.TextReading, error) {
+	joins := w.options.NBest > 0 && w.options.Format.HasLines()
+	joiner := NewJoiner(w.options.NBest)
+	for a, err := range w.stream.analyze(line.Text, w.query(line.Format)) {
+		if err != nil {
+			return nil, err
+		}
+		if joins {
+			joiner.Add(a.Tagging.Readings)
+		}
+		a.Tagging.AllMarginals = w.options.AllMarginals
+		if err := w.raw.Add(w.placesOf(a.Tokens), &a.Tagging); err != nil {
+			return nil, err
+		}
+	}
+	if !joins {
+		return nil, nil
+	}
+	return joiner.Readings(), nil
+}
+
+func (w *Writer) writeSplit(s *corpus.Sentence) error {
+	p, err := w.model.pipelineFor(s)
+	if err != nil {
+		return err
+	}
+	st, q := p.Labeller(), w.query(s.Format)
+	if w.options.Format == corpus.Spans {
+		st, err = entityStage(p)
+	}
+	if err == nil && st != nil && w.options.Pinned && s.Len() > 0 {
+		q.Allowed, err = pins(s, st.Labels)
+	}
+	if err != nil {
+		return atLine(s, err)
+	}
+	tagging, err := p.Label(st, &w.stream.call.Doc, s, stage.Query(q))
+	if err != nil {
+		return err
+	}
+	tagging.AllMarginals = w.options.AllMarginals
+	if w.options.Format == corpus.CoNLLU && s.ID == "" {
+		s.ID = w.id(s) + "-1"
+	}
+	return w.split.Write(s, &tagging)
+}
+
+// pins returns what a sentence's own labels allow, of those that a stage has.
+func pins(s *corpus.Sentence, labels []string) ([][]string, error) {
+	if s.Labels == nil && s.Format != corpus.Slash { // where a word without a slash is free
+		return nil, option.Errorf("%v needs labels, and this input, read as %s, has none; write _ for a token that is free",
+			option.Named("Pinned"), s.Format)
+	}
+	allowed := make([][]string, s.Len())
+	for t, label := range s.Labels {
+		switch {
+		case label == "_":
+		case slices.Contains(labels, label):
+			allowed[t] = s.Labels[t : t+1]
+		default:
+			allowed[t] = strings.Split(label, "|")
+		}
+	}
+	return allowed, nil
+}
