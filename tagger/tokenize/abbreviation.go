@@ -54,13 +54,14 @@ func abbreviationKind(word, rest string) abbreviation {
 func goesOnAfter(word, rest string) bool {
 	const longest = 5
 	rest, spaced := strings.CutPrefix(rest, " ")
-	if !spaced || isASCIIUpper(byteAt(rest, 0)) || len(word) > longest || !isASCIILetter(word[0]) || word != "I" && isFunctionWord(word) {
+	if !spaced || len(word) > longest || !isASCIILetter(word[0]) || word != "I" && isFunctionWord(word) {
 		return false
 	}
 	capital := isASCIIUpper(word[0])
 	isNoWord := lacksVowels(word) && isASCIILower(word[len(word)-1])
 	number := strings.TrimPrefix(rest, "(")
-	if digits := skip(number, 0, isASCIIDigit); digits > 0 {
+	digits := skip(number, 0, func(c byte) bool { return isASCIIDigit(c) || c == 'I' || c == 'V' || c == 'X' })
+	if isASCIIDigit(byteAt(number, 0)) || digits > 1 && !isASCIILetter(byteAt(number, digits)) {
 		// A number that begins a sentence counts what follows it: "I met Bob. 4 people came."
 		next := nextWord(number, digits)
 		return isNoWord || len(word) < longest && (capital && next == "" || isASCIILower(byteAt(next, 0)) && isFunctionWord(next))

@@ -33,7 +33,7 @@ func TestSentenceLen(t *testing.T) {
 		"Track two (Feat. Ana Ruiz) is best. |So is one [orig. Bo Li] (wow! Yes) here.",
 		"Acme Mfg. Group won. |Hmm. |Play Rain feat. Ana now. |What a feat. |Ana agreed.",
 		"Franz Joseph I. took great care. |Henry VIII. was king. |So was I. |Nobody knew.",
-		"See Thm. 4 for it, Prop. 2.1, Eqn. (3) and sect. 5 of Alg. 1 in Lem. 7. |It holds.",
+		"See Thm. 4 for it, Prop. 2.1, Eqn. (3) and sect. 5 of Alg. 1 in Lem. 7 and Ch. IV of it. |It holds.",
 		"Add 2 tbsp. sugar, and 10 min. later the Aplo. lineatus.",
 		"I met Bob. |4 people came. |We love Tom. |iPhone sales rose. |So do I. |we watch TV. |20 more left.",
 		"(It rained. |We left.) |Sad :( Went home. |Fine (really).",
