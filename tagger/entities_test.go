@@ -8,7 +8,6 @@ import (
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
-	"github.com/seqtag/seqtag/features"
 )
 
 var wordNames = slices.Repeat(slash(
@@ -17,13 +16,13 @@ var wordNames = slices.Repeat(slash(
 	"她/O 在/O 北京/B-ORG 大学/I-ORG 工作/O 。/O",
 ), 3)
 
-func offering(m *Tagger) func() (*Tagger, error) { return func() (*Tagger, error) { return m, nil } }
+func offering(m *Tagger) Language { return Language{Load: func() (*Tagger, error) { return m, nil }} }
 
 func TestChineseEntitiesAreFoundInCharacters(t *testing.T) {
 	const text = "她在北京大学工作。他去上海。"
 	for name, sentences := range map[string][]corpus.Sentence{"words": wordNames, "characters": slices.Concat(characterNames, slash("在/O 北/B-ORG 京/I-ORG 大/I-ORG 学/I-ORG 工/O 作/O"))} {
 		var log string
-		m := reopened(train(sentences, Options{ChineseTagger: offering(trained("chinese")), Log: func(line string) { log += line + "\n" }}))
+		m := reopened(train(sentences, Options{Language: offering(trained("chinese")), Log: func(line string) { log += line + "\n" }}))
 		equal(t, name, written(must(m.Entities(text))), "北京大学/ORG 上海/LOC")
 		equal(t, name+": inputs", m.Info().Stages[0].Reads, []string{"split", "labels"})
 		equal(t, name+": words", must(m.Segment(text)), must(trained("chinese").Segment(text)))
@@ -33,7 +32,7 @@ func TestChineseEntitiesAreFoundInCharacters(t *testing.T) {
 		if !strings.Contains(log, " MB, and Options.Reads=none does without") {
 			t.Errorf("%s: the log is\n%s", name, log)
 		}
-		alone := train(sentences, Options{ChineseTagger: offering(trained("chinese")), Reads: "none"})
+		alone := train(sentences, Options{Language: offering(trained("chinese")), Reads: "none"})
 		equal(t, name+": without inputs", alone.Info().Stages[0].Reads, nil)
 	}
 }
@@ -46,7 +45,7 @@ func TestWordsScoreAsTheirCharactersDo(t *testing.T) {
 		for i := range sentences {
 			sentences[i].Labels = must(s.Labels(scheme.Spans(sentences[i].Labels), sentences[i].Len()))
 		}
-		m := train(sentences, Options{ChineseTagger: offering(trained("chinese"))})
+		m := train(sentences, Options{Language: offering(trained("chinese"))})
 		starts := []int{0, 1, 4, 5} // of 去 北京大 学
 		want, total := map[string]float64{}, 0.0
 		for _, r := range must(m.Label(sentence("去 北 京 大 学"), Query{NBest: MaxNBest})).Readings {
@@ -110,7 +109,7 @@ func TestADictionaryPinsEntities(t *testing.T) {
 	const text = "李明去字节跳动读书。"
 	for name, m := range map[string]*Tagger{
 		"characters": train(characterNames, Options{}), "words": train(wordNames, Options{}),
-		"characters in words": train(wordNames, Options{ChineseTagger: offering(trained("chinese"))}),
+		"characters in words": train(wordNames, Options{Language: offering(trained("chinese"))}),
 	} {
 		if got := written(must(m.WithDict(dictionaryOf("字节跳动\tLOC")).Entities(text))); !strings.Contains(got, " 字节跳动/LOC") {
 			t.Errorf("%s: got %s", name, got)
@@ -131,7 +130,7 @@ func TestGazetteersAndClustersReachUnseenNames(t *testing.T) {
 	for name, o := range map[string]Options{
 		"gazetteer":        {Gazetteer: gazetteer(phrases...)},
 		"clusters":         {Clusters: clusters(strings.Join(classes, ""))},
-		"default clusters": {EnglishClusters: func() (*features.Clusters, error) { return clusters(strings.Join(classes, "")), nil }},
+		"default clusters": {Language: offering(train(sentences[:1], Options{Clusters: clusters(strings.Join(classes, ""))}))},
 	} {
 		equal(t, name, accuracy(reopened(train(sentences[:30], o)), sentences[30:]), 1)
 		if name != "default clusters" {

@@ -2,6 +2,7 @@ package tagger
 
 import (
 	"bytes"
+	"context"
 	"math"
 	"slices"
 	"strings"
@@ -80,7 +81,7 @@ func TestInitTellsCorporaApartByAllThatIsRead(t *testing.T) {
 
 func TestInitTakesNewTemplates(t *testing.T) {
 	base := train(slash("an/DET ox/NOUN"), Options{Templates: "U0:%x[0,0]\n"})
-	m := train(slash("walked/VERB slowly/ADV", "slowly/ADV talked/VERB"), Options{Init: base, Templates: "U0:%x[0,0]\nU1:%suffix[0,0,2]\nB\n"})
+	m := train(slash("walked/VERB slowly/ADV", "slowly/ADV talked/VERB"), Options{Init: base, Stage: "labels", Templates: "U0:%x[0,0]\nU1:%suffix[0,0,2]\nB\n"})
 	equal(t, "templates", m.Info().Templates, "U0:%x[0,0]\nU1:%suffix[0,0,2]\nB\n")
 	equal(t, "labels", tagged(must(Read(bytes.NewReader(bytesOf(m)))), "an ox jumped oddly"), "DET NOUN VERB ADV")
 }
@@ -136,17 +137,108 @@ func TestInitKeepsAnotherSetOfTagsApart(t *testing.T) {
 	equal(t, "labels", m.Labels(), []string{"n", "p", "r", "v"})
 	equal(t, "labels of upos", must(m.WithStage("upos")).Labels(), base.Labels())
 
-	m = train(slash("zolpex/DRUG"), Options{Init: base})
-	equal(t, "labels after one new word", m.Labels(), append(base.Labels(), "DRUG"))
-
-	m = train(slash("Take/? zolpex/DRUG"), Options{Init: base, Unknown: "?"})
-	equal(t, "labels after partial annotation", m.Labels(), append(base.Labels(), "DRUG"))
+	for _, sentences := range [][]corpus.Sentence{slash("zolpex/DRUG"), slash("Take/? zolpex/DRUG"), slash("They/PRON knock/v at/p doors/n")} {
+		o := Options{Init: base, Unknown: "?"}
+		wantError(t, errorOf(Train(t.Context(), sentences, o)), "name a new stage", "Options.Stage=upos")
+		o.Stage = "upos"
+		equal(t, "old labels after mixing", train(sentences, o).Labels()[:len(base.Labels())], base.Labels())
+		o.Stage = "mine"
+		equal(t, "labels of upos beside a new stage", must(train(sentences, o).WithStage("upos")).Labels(), base.Labels())
+	}
+	wantError(t, errorOf(Train(t.Context(), slash("They/A knock/B at/C doors/D"), Options{Init: m})), "Options.Stage=labels")
 }
 
-func TestInitOffersANewStageForNewTypes(t *testing.T) {
-	var log string
-	train(slash("Take/O zolpex/B-DRUG forte/I-DRUG"), Options{Init: trained("spans"), Log: func(line string) { log += line }})
-	if !strings.Contains(log, "to leave the stage entities as it is") {
-		t.Errorf("the log is %s", log)
+func TestInitWritesSpansAsTheStageDoes(t *testing.T) {
+	base := trained("spans")
+	for _, line := range []string{"Ask/O Zed/B-PER Quill/E-PER in/O Ulm/S-LOC", "Ask/O Zed/I-PER Quill/I-PER in/O Ulm/I-LOC"} {
+		m := train(slash(line), Options{Init: base})
+		equal(t, "labels", m.Labels(), base.Labels())
+		equal(t, line, tagged(m, "Ask Zed Quill in Ulm"), "O B-PER I-PER O B-LOC")
 	}
+}
+
+func TestInitKeepsTheTypesThatACorpusDoesNotMark(t *testing.T) {
+	const words = "Anna Berg took zolpex in London ."
+	eachMethod(t, func(t *testing.T, o Options) {
+		base := train(slices.Repeat(slash("Anna/B-PER Berg/I-PER took/O tea/O in/O London/B-LOC ./O"), 5), o)
+		drugs := slices.Repeat(slash("Anna/O Berg/O took/O zolpex/B-DRUG in/O London/O ./O"), 40)
+		hereAndThere := append(slash("Anna/B-PER Berg/I-PER slept/O ./O"), drugs...)
+		for _, sentences := range [][]corpus.Sentence{drugs, hereAndThere} {
+			equal(t, "labels", tagged(train(sentences, Options{Init: base}), words), "B-PER I-PER O B-DRUG O B-LOC O")
+		}
+	})
+}
+
+// interruptedAt stops training once a task has done two iterations.
+func interruptedAt(t *testing.T, task Task, sentences []corpus.Sentence, o Options) *Tagger {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	o.Progress = func(p Progress) {
+		if p.Task == task && p.Iteration == 2 {
+			cancel()
+		}
+	}
+	m, err := Train(ctx, sentences, o)
+	equal(t, "error", err, context.Canceled)
+	return reopened(m)
+}
+
+func TestAnInterruptedAdaptationResumes(t *testing.T) {
+	chinese := slash("他在/X 北/X 京读/VERB 书/NOUN", "我们/NOUN 喝牛/VERB 奶/NOUN")
+	for _, c := range []struct {
+		name      string
+		task      Task
+		sentences []corpus.Sentence
+	}{
+		{"crf", TaskTag, testdata("en-test.conllu")},
+		{"spans", TaskTag, slash("Anna/O took/O zolpex/B-DRUG in/O London/O")},
+		{"chinese", TaskSegment, chinese},
+		{"chinese", TaskTag, chinese},
+	} {
+		o := Options{Init: trained(c.name), L2: new(0.7)}
+		whole := train(c.sentences, o)
+		begun := interruptedAt(t, c.task, c.sentences, o)
+		o.Init = interruptedAt(t, TaskTag, c.sentences, Options{Init: begun, L2: o.L2})
+		var first float64
+		resumed := train(c.sentences, Options{Init: o.Init, Progress: func(p Progress) {
+			if p.Task == TaskTag && p.Iteration == 1 {
+				first = p.Objective
+			}
+		}})
+		if reached := o.Init.Info().Objective; first > reached*1.001 {
+			t.Errorf("%s: training had reached %g, and went on from %g", c.name, reached, first)
+		}
+		got, want := resumed.Info(), whole.Info()
+		if math.Abs(got.Objective/want.Objective-1) > 0.002 {
+			t.Errorf("%s: the objective is %g, want %g", c.name, got.Objective, want.Objective)
+		}
+		if got.Segmenter != nil && math.Abs(got.Segmenter.Objective/want.Segmenter.Objective-1) > 0.002 {
+			t.Errorf("%s: the segmenter's objective is %g, want %g", c.name, got.Segmenter.Objective, want.Segmenter.Objective)
+		}
+		if extra := len(bytesOf(resumed)) - len(bytesOf(whole)); extra > len(bytesOf(whole))/20 {
+			t.Errorf("%s: the finished model keeps %d more bytes", c.name, extra)
+		}
+	}
+}
+
+func TestInitRefusesAnotherScript(t *testing.T) {
+	wantError(t, errorOf(Train(t.Context(), testdata("zh.txt"), Options{Init: trained("crf")})), "another language", "Options.Init=zh")
+	wantError(t, errorOf(Train(t.Context(), testdata("en.conllu"), Options{Init: trained("chinese")})), "Options.Init=en")
+	equal(t, "mixed text", tagged(train(slash("买/VERB iPhone/PROPN Pro/PROPN"), Options{Init: trained("chinese")}), "买 iPhone Pro"), "VERB PROPN PROPN")
+}
+
+func TestATaggerStoresTheSegmenterThatItWillUse(t *testing.T) {
+	const text = "他在北京读书。"
+	sentences := testdata("zh.txt")
+	eachMethod(t, func(t *testing.T, o Options) {
+		o.Task = TaskTag
+		borrowing := train(sentences, o)
+		o.Language = offering(trained("chinese"))
+		equal(t, "words", must(reopened(train(sentences, o)).Segment(text)), must(trained("chinese").Segment(text)))
+
+		upgraded := reopened(train(sentences, Options{Init: borrowing, Task: TaskSegment}))
+		equal(t, "words after the upgrade", upgraded.Info().Segmenter != nil, true)
+		s, q := sentence("他 在 北京 读 书"), Query{Marginals: true}
+		equal(t, "tags after the upgrade", must(upgraded.Label(s, q)), must(borrowing.Label(s, q)))
+	})
 }

@@ -55,6 +55,22 @@ const (
 	WeightsAll      WeightSet = "all"      // as in CRF++
 )
 
+// A Language is a built-in model, which training can build on. It is loaded only if needed.
+type Language struct {
+	Name string // zh or en
+	Load func() (*Tagger, error)
+}
+
+// LanguageOf returns the one of some languages that a corpus is in, or the zero value.
+func LanguageOf(sentences []corpus.Sentence, languages ...Language) Language {
+	sentences, _ = TokenizeRanges(sentences, nil) // Train reports a bad range
+	name := plan.LanguageOf(stage.WritingOf(stage.WordsOf(sentences)))
+	if i := slices.IndexFunc(languages, func(l Language) bool { return l.Name == name }); i >= 0 {
+		return languages[i]
+	}
+	return Language{}
+}
+
 // A Feature computes attributes in Go. A model stores only its Name, so the same
 // Feature must be given again to Open.
 type Feature struct {
@@ -83,13 +99,15 @@ type Options struct {
 	// Stage names the stage that gives the labels. When empty it is upos or xpos for
 	// those columns, entities for labels that mark spans, and otherwise labels.
 	Stage string
-	// Reads names a stage of Init whose predicted labels the new stage sees, or is
-	// "none". When empty, only a stage that finds spans with the built-in templates
-	// reads any: the words and tags of Init, or of ChineseTagger or EnglishTagger.
+	// Reads names a stage of Init, or else of Language, whose predicted labels the new stage
+	// sees, or is "none". When empty, only a stage that finds spans with the built-in
+	// templates reads any: the words and tags of Init, or of a Language without spaces.
 	Reads string
-	// ChineseTagger and EnglishTagger, such as zh.Load and en.Load, are called for a
-	// corpus of spans in that language. The new model stores the stages that it reads.
-	ChineseTagger, EnglishTagger func() (*Tagger, error)
+	// Language, such as zh.Language, lends its lexicon, clusters, words and tags. The new
+	// model stores all that it takes. The zero value lends nothing, which costs a small
+	// corpus much accuracy. NoLexicon and NoClusters decline one part.
+	Language              Language
+	NoLexicon, NoClusters bool
 
 	// Templates is the text of a template file, called TemplateName in errors.
 	// When empty, a built-in set is chosen. Where both a segmenter and a tagger
@@ -99,17 +117,11 @@ type Options struct {
 	Features []Feature
 	// Lexicon is a word list for the lex macros. It is stored in the model.
 	Lexicon *lexicon.Lexicon
-	// ChineseLexicon, such as zh.Lexicon, is called when Lexicon is nil, the corpus
-	// is Chinese and the templates can use one. With neither, built-in sets do without.
-	ChineseLexicon func() (*lexicon.Lexicon, error)
 	// Gazetteer holds phrases with their types as Label, for the gazetteer macro.
 	// They are stored in the model, and add to any that Init's stage has.
 	Gazetteer []lexicon.Entry
 	// Clusters are word classes for the cluster macro, and are stored in the model.
-	// EnglishClusters, such as en.Clusters, is to them what ChineseLexicon is to Lexicon.
-	// So is ChineseClusters, such as zh.Clusters, for a corpus of up to 500,000 words.
-	Clusters                         *features.Clusters
-	EnglishClusters, ChineseClusters func() (*features.Clusters, error)
+	Clusters *features.Clusters
 
 	// L1 multiplies the sum of the weights' sizes in the objective, and L2 that of
 	// their squares. A nil L2 suits the task; new(0.0) turns it off.
@@ -146,10 +158,11 @@ type Options struct {
 	Order     int
 	Smoothing *float64
 
-	// Init is a model to continue from. A CRF's penalties then pull the weights
-	// towards Init's rather than towards zero, so a small corpus adapts it without
-	// wrecking it. On the corpus that Init came from, training simply resumes. Only the
-	// stages that the corpus teaches change, and one that Init lacks is added.
+	// Init is a model to continue from. A CRF's penalties then pull the weights towards
+	// Init's rather than towards zero, so a small corpus adapts it without wrecking it.
+	// On the corpus that Init came from, training resumes. Only a stage whose labels the
+	// corpus has changes, and one that Init lacks is added. Types of span that the
+	// corpus does not mark are kept.
 	Init *Tagger
 
 	// Log hears the settings, the decisions and the reason for stopping, a line

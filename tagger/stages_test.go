@@ -87,7 +87,7 @@ func TestAStageReadsAnotherAsItWasTrained(t *testing.T) {
 			sentence.Labels[i] = "X"
 		}
 	}
-	wrecked := train(english, Options{Init: both, L2: new(0.01)})
+	wrecked := train(english, Options{Init: both, Stage: "upos", L2: new(0.01)})
 	equal(t, "the retrained stage", tagged(wrecked, "They knock"), "X X")
 	got := must(must(reopened(wrecked).WithStage("xpos")).Label(s, Query{Marginals: true}))
 	equal(t, "the stage that read it", got.Marginals, want.Marginals)

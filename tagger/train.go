@@ -80,8 +80,7 @@ func (o *Options) request() plan.Request {
 	r := plan.Request{
 		Settings: o.settings(), Method: string(o.Method), Task: string(o.Task), Stage: o.Stage, Reads: o.Reads,
 		Label: o.Label, WordColumn: o.WordColumn, Unknown: o.Unknown, NoScheme: o.NoScheme, Dev: o.Dev,
-		ChineseLexicon: o.ChineseLexicon, EnglishClusters: o.EnglishClusters, ChineseClusters: o.ChineseClusters,
-		ChineseModel: modelOf(o.ChineseTagger), EnglishModel: modelOf(o.EnglishTagger),
+		Language: modelOf(o.Language.Load), NoLexicon: o.NoLexicon, NoClusters: o.NoClusters,
 	}
 	if o.Init != nil {
 		r.Init = &o.Init.pipeline.Model

@@ -79,13 +79,13 @@ func TestACharacterModelIsScoredOnItsWords(t *testing.T) {
 }
 
 func TestAChainedLexMacroGetsTheChineseLexicon(t *testing.T) {
-	o := Options{Task: TaskTag, Templates: "U0:%fold.lextag[0,0]", ChineseLexicon: func() (*lexicon.Lexicon, error) { return smallLexicon(), nil }}
+	o := Options{Task: TaskTag, Templates: "U0:%fold.lextag[0,0]", Language: offering(trained("chinese"))}
 	equal(t, "words", train(slash("北京/A 读书/B"), o).Info().LexiconWords, smallLexicon().Len())
 }
 
 func TestAttributesNeedNoSegmenterOrLexicon(t *testing.T) {
 	sentences := parseCorpus("A\tw=北京\nB\tw=读书\n", corpus.Options{Format: corpus.CRFsuite})
-	m := train(sentences, Options{ChineseLexicon: func() (*lexicon.Lexicon, error) { return smallLexicon(), nil }})
+	m := train(sentences, Options{Language: offering(trained("chinese"))})
 	if info := m.Info(); info.Segmenter != nil || info.LexiconWords > 0 {
 		t.Errorf("got %+v", info)
 	}
@@ -204,10 +204,10 @@ func TestOptionErrors(t *testing.T) {
 		{Options{Method: HMM, L1: 1}, "for a CRF"},
 		{Options{Smoothing: new(1.0)}, "hmm"},
 		{Options{Method: CRF, Init: trained("hmm1")}, "cannot continue"},
-		{Options{Init: trained("chinese"), Lexicon: must(lexicon.New([]lexicon.Entry{{Word: "茶"}}, nil))}, "lexicon of its own"},
+		{Options{Init: train(slash("an/X ox/Y"), Options{Lexicon: smallLexicon()}), Lexicon: must(lexicon.New([]lexicon.Entry{{Word: "茶"}}, nil))}, "lexicon of its own"},
 		{Options{Features: []Feature{wordLength, wordLength}}, "name of its own"},
 		{Options{Features: []Feature{wordLength}, Task: TaskSegment}, "for a tagger"},
-		{Options{Init: trained("functions")}, `"length"`},
+		{Options{Init: trained("functions"), Stage: "upos"}, `"length"`},
 		{Options{Templates: "B\nX", TemplateName: "mine"}, "mine:2"},
 		{Options{Templates: "B\nU\xb4\xca:%x[0,0]", TemplateName: "mine"}, "mine:2: the line is not UTF-8"},
 		{Options{Templates: "U0:%x[0,1]"}, "reads column 1"},

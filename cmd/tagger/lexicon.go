@@ -27,8 +27,8 @@ func (r *trainRun) readWordLists() error {
 func (r *trainRun) readLexicon() (err error) {
 	switch {
 	case len(r.lexicons) == 0:
-		r.options.ChineseLexicon = zh.Lexicon
 	case slices.Equal(r.lexicons, []string{"none"}):
+		r.options.NoLexicon = true
 	case slices.Contains(r.lexicons, "none"):
 		return command.Usagef("--lexicon none cannot go with another --lexicon")
 	case slices.Equal(r.lexicons, []string{"zh"}):
@@ -78,10 +78,9 @@ func (r *trainRun) readGazetteer() error {
 
 func (r *trainRun) readClusters() (err error) {
 	switch r.clusters {
-	case "none":
 	case "":
-		r.options.EnglishClusters = en.Clusters
-		r.options.ChineseClusters = zh.Clusters
+	case "none":
+		r.options.NoClusters = true
 	case "en":
 		r.options.Clusters, err = en.Clusters()
 	case "zh":

@@ -15,6 +15,7 @@ import (
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/internal/textio"
 	"github.com/seqtag/seqtag/tagger"
+	"github.com/seqtag/seqtag/tagger/en"
 	"github.com/seqtag/seqtag/tagger/zh"
 )
 
@@ -61,7 +62,7 @@ func (r *trainRun) flags() []cli.Flag {
 		return &cli.IntFlag{Name: name, Usage: usage, DefaultText: byDefault, Destination: value}
 	}
 	return slices.Concat([]cli.Flag{command.OutputFlag(&r.output)}, command.CorpusFlags(&r.input), []cli.Flag{
-		text("method", "the `KIND` of model: crf or hmm", "crf", (*string)(&o.Method)),
+		text("method", "the `KIND` of model: crf or hmm", "crf, or that of --init", (*string)(&o.Method)),
 		text("task", "learn only this `TASK`: tag or segment", "all that the corpus shows", (*string)(&o.Task)),
 		text("unknown", "the label `MARK` means not annotated", "", &o.Unknown),
 		schemeFlag(&o.NoScheme),
@@ -72,19 +73,19 @@ func (r *trainRun) flags() []cli.Flag {
 		&cli.StringFlag{Name: "clusters", Usage: "train with the word classes in `FILE`, or zh, en or none",
 			DefaultText: "en for English, zh for Chinese up to 500,000 words", TakesFile: true, Destination: &r.clusters},
 		otherEncodingFlag("lexicon-encoding", "--lexicon, --gazetteer and --clusters", &r.lexiconEncoding),
-		text("stage", "call the stage that gives the labels `NAME`", "upos, xpos, entities or labels", &o.Stage),
-		text("reads", "let it see the labels of the `STAGE` of --init, or of none", "words and tags, for Chinese entities", &o.Reads),
+		text("stage", "train the stage called `NAME`: a new one, or one of --init", "upos, xpos, entities or labels", &o.Stage),
+		text("reads", "let it see the labels of the `STAGE` of --init or of the built-in model, or of none", "words and tags, for Chinese entities or any with --init", &o.Reads),
 		&cli.Float64Flag{Name: "l1", Usage: "add `X` times the weights' sizes to the objective, for a small model", Destination: &o.L1},
 		&cli.StringFlag{Name: "l2", Usage: "add `X` times the weights' squares; with --folds, a list such as 0.1,1",
-			DefaultText: "suits the task", Action: r.parseL2},
+			DefaultText: "suits the task, and with --init the size of the corpus", Action: r.parseL2},
 		number("min-count", "drop attributes seen fewer than `N` times", "1", &o.MinCount),
 		&cli.Float64Flag{Name: "min-weight", Usage: "drop weights smaller than `X`, and keep the rest in 16 bits",
-			DefaultText: "0.05 for built-in templates on over 500,000 tokens", Destination: &o.MinWeight},
-		text("weights", "which `PAIRS` of attribute and label get a weight: seen or all",
-			"all for frequent attributes", (*string)(&o.Weights)),
+			DefaultText: "0.025 for built-in templates on over 500,000 tokens", Destination: &o.MinWeight},
+		text("weights", "which `PAIRS` of attribute and label get a weight: seen, all or frequent",
+			"frequent, which is all for frequent attributes", (*string)(&o.Weights)),
 		text("trainer", "`NAME`: lbfgs, to the optimum, or online, a few stochastic passes", "lbfgs", (*string)(&o.Trainer)),
 		number("iterations", "stop after `N` iterations or passes",
-			"2000; 5 online; 50 for built-in templates on over 500,000 tokens", &o.Iterations),
+			"2000; 5 online; 50 for built-in templates on over 500,000 tokens, without --l1", &o.Iterations),
 		&cli.Uint64Flag{Name: "seed", Usage: "order the stochastic passes by `N`", Destination: &o.Seed},
 		text("dev", "score the corpus in `FILE` at each iteration, and keep the best weights", "", &r.dev),
 		&cli.IntFlag{Name: "patience", Usage: "stop after `N` iterations without a better --dev score; 0 only reports it",
@@ -150,7 +151,6 @@ func (r *trainRun) configure(c *cli.Context) (err error) {
 	o := &r.options
 	o.MaxMemory = int64(min(r.megabytes, 1<<30)) << 20
 	o.TemplateName = r.template
-	o.ChineseTagger = zh.Load
 	switch {
 	case r.output == "" && (r.folds == 0 || r.plot != ""):
 		return command.Usagef("train needs -o MODEL")
@@ -214,6 +214,7 @@ func (r *trainRun) read(c *cli.Context, progress *progress) ([]corpus.Sentence, 
 	if err != nil {
 		return nil, err
 	}
+	r.options.Language = tagger.LanguageOf(sentences, zh.Language, en.Language)
 	r.options.WordColumn = r.input.WordColumn
 	r.options.Label = labelIn(r.input, sentences[0].Format)
 	progress.describe("corpus", sentences, r.input)

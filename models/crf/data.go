@@ -101,6 +101,10 @@ type Data struct {
 	States, Edges Items
 	Gold          []int32 // a label or Unknown for each position
 	Sequences     []Sequence
+	// Open has every position or none. One that is open may have any of the OpenLabels,
+	// of which its Gold is only the likeliest.
+	Open       []bool
+	OpenLabels []int
 }
 
 func outOfRange(value float64) bool { return !(math.Abs(value) <= MaxValue) }
@@ -110,7 +114,7 @@ func (d *Data) check() error {
 	switch {
 	case d.Labels < 1 || d.Labels > math.MaxInt16 || len(d.Sequences) == 0:
 		return errors.New("there is nothing to learn: no labels or no sequences")
-	case d.States.Len() != n || d.Edges.Len() != n && d.Edges.Len() != 0:
+	case d.States.Len() != n || d.Edges.Len() != n && d.Edges.Len() != 0 || len(d.Open) != n && d.Open != nil:
 		return errors.New("the attributes and the labels differ in length")
 	case uint64(len(d.States.ids))+uint64(len(d.Edges.ids)) > math.MaxUint32:
 		return errTooLarge

@@ -32,7 +32,14 @@ func TestGradientEqualsFiniteDifferences(t *testing.T) {
 		if seed%10 == 0 {
 			s.labels, s.edges = 37, false // wider than a tile of registers, so rare attributes go sparse
 		}
-		o := newObjective(mustPlan(t, randomData(r, s), Options{L2: 0.2, AllFrom: r.IntN(4)}))
+		d := randomData(r, s)
+		if seed%3 == 0 {
+			d.OpenLabels = r.Perm(d.Labels)[:1+r.IntN(d.Labels)]
+			for range d.Gold {
+				d.Open = append(d.Open, r.IntN(2) == 0)
+			}
+		}
+		o := newObjective(mustPlan(t, d, Options{L2: 0.2, AllFrom: r.IntN(4)}))
 		x, gradient := randomPoint(r, o)
 		o.evaluate(t.Context(), x, gradient)
 		unused := make([]float64, len(x))

@@ -35,6 +35,10 @@ type Options struct {
 	// zero, unless Resume is set.
 	Prior  *Model
 	Resume bool
+	// Stiffness, unless nil, makes the pull towards Prior differ from weight to weight.
+	Stiffness *Stiffness
+	// Start, unless nil, is where an earlier run from the same Prior stopped. Training goes on from there.
+	Start *Model
 	// ReleaseData lets Train empty Data.States once it has its own form of them,
 	// which saves four bytes for each occurrence of an attribute. Train can then be
 	// called only once. On a large corpus it also runs the collector between its phases.
@@ -70,12 +74,23 @@ func NewPlan(d *Data, o Options) (*Plan, error) {
 		return nil, errors.New("training settings must be finite and not negative")
 	}
 	labels, prior := d.Labels, &Model{}
-	if o.Prior != nil {
-		if o.Prior.Labels < 1 || o.Prior.Labels > labels {
+	for _, m := range []*Model{o.Prior, o.Start} {
+		if m != nil && (m.Labels < 1 || m.Labels > labels) {
 			return nil, errors.New("the prior model has labels that the data lacks")
 		}
+	}
+	if o.Prior == nil && (o.Start != nil || o.Stiffness != nil) {
+		return nil, errors.New("a start and a stiffness need a prior model")
+	}
+	if o.Prior != nil {
 		prior = o.Prior.widened(labels)
 		o.Prior = prior
+	}
+	if o.Resume {
+		o.Start = o.Prior
+	}
+	if o.Start != nil {
+		o.Start = o.Start.widened(labels)
 	}
 	move := func(t int) int32 {
 		if t == 0 || d.Gold[t-1] == Unknown || d.Gold[t] == Unknown {
@@ -85,6 +100,9 @@ func NewPlan(d *Data, o Options) (*Plan, error) {
 	}
 	states := selectFeatures(&d.States, labels, func(t int) int32 { return d.Gold[t] }, &prior.States, o)
 	edges := selectFeatures(&d.Edges, labels*labels, move, &prior.Edges, o)
+	if s := o.Stiffness; s != nil && (len(s.Labels) < labels || len(s.States) < len(states.counts) || len(s.Edges) < len(edges.counts)) {
+		return nil, errors.New("the stiffness must cover every label and attribute")
+	}
 	p := &Plan{data: d, options: o}
 	p.states = &layout{selection: states, labels: labels, width: vec.Stride(labels)}
 	p.edges = &layout{selection: edges, labels: labels, width: labels * vec.Stride(labels)}

@@ -73,13 +73,7 @@ func (p *Plan) Train(ctx context.Context) (Result, error) {
 	}
 	o := p.options
 	r := &run{objective: newObjective(p), ctx: ctx, options: o, history: p.history(), value: math.NaN()}
-	r.x = make([]float64, len(r.slots))
-	switch {
-	case o.Prior != nil && o.Resume:
-		r.x = r.priorWeights(o.Prior)
-	case o.Prior != nil:
-		r.centres = r.priorWeights(o.Prior)
-	}
+	r.x = r.begin(o)
 
 	stop := r.minimise(p)
 	if ctx.Err() == nil && math.IsNaN(r.value) {

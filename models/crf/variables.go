@@ -1,13 +1,12 @@
 package crf
 
-import "slices"
-
 // variables are what the optimiser moves: x[i] stands for the table entry
 //
 //	table[slots[i]] = centres[i] + roots[i]·stretches[i]·x[i]
 //
 // A variable that serves k merged attributes has the root √k, so that the penalty
-// on their k equal weights is L2·x² + L1·√k·|x|.
+// on their k equal weights is L2·x² + L1·√k·|x|. Nothing is merged under a prior,
+// where a root below 1 makes a weight stiff.
 //
 // Where an attribute's values have been multiplied by a factor, its true weight
 // is the table entry times that factor, and the penalty is on x times it.
@@ -52,28 +51,6 @@ func (v *variables) centre(i int) float64 {
 		return 0
 	}
 	return v.centres[i]
-}
-
-// priorWeights returns the table entry that the prior model gives each variable.
-func (o *objective) priorWeights(prior *Model) []float64 {
-	x := make([]float64, len(o.slots))
-	for i := range o.transitions {
-		x[i] = float64(prior.Transitions[i])
-	}
-	for _, l := range o.layouts() {
-		for id, members := range l.members {
-			if members == 0 {
-				continue
-			}
-			known, weights := l.prior.Of(uint32(id))
-			for k, cell := range known {
-				i, _ := slices.BinarySearch(l.cells(uint32(id)), cell)
-				i += int(l.variables[id])
-				x[i] = float64(weights[k]) / o.factor(i)
-			}
-		}
-	}
-	return x
 }
 
 // model returns the weights that x stands for.

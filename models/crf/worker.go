@@ -70,7 +70,11 @@ func (w *worker) findResiduals(s Sequence) (loss float64) {
 		return math.Inf(1)
 	}
 	clear(w.moveResiduals)
-	if !slices.Contains(gold, Unknown) {
+	var open []bool
+	if w.data.Open != nil {
+		open = w.data.Open[s.Start:s.End]
+	}
+	if !slices.Contains(gold, Unknown) && !slices.Contains(open, true) {
 		w.countMoves(1, gold)
 		w.stateResiduals = l.Marginals()
 		for t, label := range gold {
@@ -82,7 +86,10 @@ func (w *worker) findResiduals(s Sequence) (loss float64) {
 	w.countMoves(1, nil)
 	w.marginals = append(w.marginals[:0], l.Marginals()...)
 	for t, label := range gold {
-		if label != Unknown {
+		switch {
+		case open != nil && open[t]:
+			l.Allow(t, w.data.OpenLabels...)
+		case label != Unknown:
 			l.Allow(t, int(label))
 		}
 	}

@@ -18,6 +18,9 @@ var model string
 
 var load = sync.OnceValues(func() (*tagger.Tagger, error) { return tagger.ParseEmbedded(model) })
 
+// Language lends the model to training on English text, as tagger.Options.Language.
+var Language = tagger.Language{Name: "en", Load: Load}
+
 // Load returns the model. Every call gives the same immutable tagger.
 func Load() (*tagger.Tagger, error) { return load() }
 

@@ -23,11 +23,12 @@ func checkToldSize(t *testing.T, sentences []corpus.Sentence) {
 		return float64(must(must(tagger.Train(t.Context(), sentences, o)).WriteTo(io.Discard))) / 1e6
 	}
 	for name, o := range map[string]tagger.Options{
-		"with a lexicon": {ChineseLexicon: Lexicon}, "with clusters too": {ChineseLexicon: Lexicon, ChineseClusters: Clusters}, "with none": {},
+		"with a lexicon": {NoClusters: true}, "with clusters too": {}, "with none": {NoLexicon: true, NoClusters: true},
 	} {
+		o.Language, o.Reads = Language, "none"
 		without := megabytes(o)
 		var told float64
-		o.ChineseTagger = Load
+		o.Reads = ""
 		o.Log = func(line string) {
 			if _, size, found := strings.Cut(line, "storing them adds "); found {
 				must(fmt.Sscan(size, &told))
@@ -46,7 +47,7 @@ func TestTrainingOnAnAnnotationExport(t *testing.T) {
 		export = append(export, asRanges(s))
 	}
 	sentences := must(tagger.TokenizeRanges(export, nil))
-	m := must(tagger.Train(t.Context(), sentences, tagger.Options{ChineseLexicon: Lexicon, ChineseTagger: Load}))
+	m := must(tagger.Train(t.Context(), sentences, tagger.Options{Language: Language, NoClusters: true}))
 	gold := readCorpus(t, "entities/zh-test.iob2", columns)
 	wantScore(t, "entities", must(m.EvaluateEntities(t.Context(), gold)).Spans.F1, 72)
 }

@@ -42,6 +42,6 @@ func TestEntityScores(t *testing.T) {
 
 func TestTrainingOnGSDSimpGivesItsStandard(t *testing.T) {
 	gold := readCorpus(t, "gsdsimp/train.tsv", corpus.Options{})
-	m := must(tagger.Train(t.Context(), gold, tagger.Options{Task: tagger.TaskSegment, ChineseLexicon: Lexicon}))
+	m := must(tagger.Train(t.Context(), gold, tagger.Options{Task: tagger.TaskSegment, Language: Language}))
 	wantScore(t, "words", must(m.EvaluateRaw(t.Context(), readCorpus(t, "gsdsimp/test.conllu", corpus.Options{}))).Words.F1, 96)
 }

@@ -19,6 +19,7 @@ type extraction struct {
 	columns   columnReader
 	extractor *template.Extractor
 	encoder   *template.Encoder
+	keepsTags bool // the corpus adds no word to WordTags
 }
 
 func newExtraction(src Sources, prior *Weights) *extraction {
@@ -63,6 +64,9 @@ func foldOf(sentences []corpus.Sentence, fold int) []corpus.Sentence {
 func (x *extraction) countTags(
 	ctx context.Context, sentences []corpus.Sentence, gold []int32, labels []string,
 ) (*template.TagCounter, error) {
+	if x.keepsTags {
+		return nil, nil
+	}
 	counter := x.Templates.NewTagCounter(x.Resources)
 	var tags []string
 	for fold := 0; fold < template.Folds && counter != nil; fold++ {

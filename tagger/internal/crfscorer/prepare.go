@@ -15,6 +15,7 @@ import (
 type training struct {
 	*stage.Job
 	base          *Scorer // may be nil
+	breadth       breadth // set only with a base
 	recipe        recipe
 	sources       Sources
 	templatesName string
@@ -24,7 +25,8 @@ func prepare(j *stage.Job) (stage.TrainFunc, error) {
 	tr := &training{Job: j}
 	if j.Base != nil {
 		tr.base = j.Base.Scorer.(*Scorer)
-		j.Stage.Resources = j.Base.Resources
+		tr.breadth = breadthOf(j)
+		j.Stage.Resources = cmp.Or(j.Start, j.Base).Resources
 		if _, err := pickFunctions(tr.base.functionNames(), j.Functions); err != nil {
 			return nil, err
 		}
@@ -63,14 +65,18 @@ func (tr *training) chooseResources() (err error) {
 	r.Clusters = cmp.Or(r.Clusters, tr.Clusters)
 
 	templates := cmp.Or(tr.Templates, recipeFor(tr.Job, true).text())
-	if tr.base == nil && r.Lexicon == nil && tr.DefaultLexicon != nil && needs(templates, template.LexiconResource) {
-		if r.Lexicon, err = tr.DefaultLexicon(); err != nil {
+	lacksLexicon := r.Lexicon == nil && needs(templates, template.LexiconResource)
+	lacksClusters := r.Clusters == nil && needs(templates, template.ClustersResource)
+	if tr.base == nil && (lacksLexicon || lacksClusters) {
+		defaults, err := tr.Defaults()
+		if err != nil {
 			return err
 		}
-	}
-	if tr.base == nil && r.Clusters == nil && tr.DefaultClusters != nil && needs(templates, template.ClustersResource) {
-		if r.Clusters, err = tr.DefaultClusters(); err != nil {
-			return err
+		if lacksLexicon {
+			r.Lexicon = defaults.Lexicon
+		}
+		if lacksClusters {
+			r.Clusters = defaults.Clusters
 		}
 	}
 	if tr.Gazetteer != nil {
@@ -92,7 +98,7 @@ func (tr *training) chooseTemplates() (*template.Templates, error) {
 	switch {
 	case tr.base != nil:
 		name = "those of the initial model"
-		old := tr.base.Templates.Source
+		old := cmp.Or(tr.Start, tr.Base).Scorer.Describe().Templates
 		for _, kind := range tr.givenResources() {
 			if !needs(old+text, kind) {
 				text += "\n" + tr.recipe.linesNeeding(kind, resources, columns)

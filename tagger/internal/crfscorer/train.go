@@ -18,9 +18,8 @@ import (
 // iterations that the last percent of the objective takes.
 const largeCorpusIterations = 50
 
-// adaptingL2 is the default pull towards an initial model. A weaker one gains little
-// more on the new text, and loses more on the old.
-const adaptingL2 = 2
+// smallCorpus is the number of tokens below which a weight for nearly every pair is cheap.
+const smallCorpus = 50_000
 
 func (tr *training) run(ctx context.Context) (stage.Scorer, error) {
 	watch := &watcher{training: tr, start: time.Now()}
@@ -33,9 +32,17 @@ func (tr *training) run(ctx context.Context) (stage.Scorer, error) {
 	}
 
 	x := newExtraction(tr.sources, weights)
+	// A correction must be read in use as it was in training, so its words get no tags.
+	x.keepsTags = tr.base != nil && !options.Resume && tr.breadth.isCorrection() && tr.Templates == ""
 	data, err := x.learn(ctx, tr.Sentences, tr.Gold, tr.Stage.Labels)
 	if err != nil {
 		return nil, err
+	}
+	data.Open, data.OpenLabels = tr.Open, tr.OpenLabels
+	if options.Prior != nil && !options.Resume {
+		if err := tr.adapt(&options, weights); err != nil {
+			return nil, err
+		}
 	}
 	tr.Sentences = nil
 	if watch.dev, err = x.heldOut(ctx, tr.Dev); err != nil {
@@ -76,7 +83,7 @@ func (tr *training) continueFromBase(o *crf.Options) (*Weights, error) {
 		tr.Logf("init: the same corpus, so training resumes")
 		return weights, nil
 	}
-	tr.Logf("init: another corpus, so the penalties pull towards the initial weights")
+	tr.Logf("init: another corpus, so the penalties pull towards the initial weights, most on frequent attributes")
 	tr.sources.WordTags = tr.base.WordTags
 	// Resuming on this corpus alone would forget all that came from the initial model.
 	tr.Stage.Training.Fingerprints = nil
@@ -89,8 +96,11 @@ func (tr *training) chooseSettings(resume bool) crf.Options {
 	switch {
 	case resume:
 		defaults = tr.Base.Training
+		tr.Open = nil
+	case tr.Start != nil:
+		defaults = tr.Start.Training
 	case tr.base != nil:
-		defaults.L2 = adaptingL2
+		defaults.L2 = tr.breadth.l2()
 	}
 	t := &tr.Stage.Training
 	t.Trainer = cmp.Or(tr.Trainer, "lbfgs")
@@ -104,6 +114,10 @@ func (tr *training) chooseSettings(resume bool) crf.Options {
 		L1: t.L1, L2: t.L2, MinCount: t.MinCount, AllFrom: map[string]int{"all": 1, "frequent": tr.recipe.frequent}[t.WeightSet],
 		Online: t.Trainer == "online", Iterations: tr.Iterations, Seed: t.Seed, Threads: tr.Threads, Resume: resume,
 		ReleaseData: true,
+	}
+	if tr.Open != nil && tr.Stage.Training.Tokens < smallCorpus {
+		// Open labels barely move, so evidence against a span must go to the span's own labels.
+		o.AllFrom = min(o.AllFrom, 2)
 	}
 	if tr.Iterations == 0 && !o.Online && t.L1 == 0 && tr.isLargeAndBuiltIn() {
 		o.Iterations = largeCorpusIterations

@@ -26,6 +26,7 @@ type stageRecord struct {
 	Name   string `json:"name"`
 	Kind   string `json:"kind"`
 	Inputs []int  `json:"inputs,omitempty"`
+	Origin *int   `json:"origin,omitempty"`
 	Method string `json:"method,omitempty"`
 
 	Labels []string      `json:"labels,omitempty"`
@@ -81,6 +82,9 @@ func storeModel(w *wire.Writer, m stage.Model) error {
 		record := recordOf(st)
 		for _, input := range st.Inputs {
 			record.Inputs = append(record.Inputs, add(input))
+		}
+		if st.Origin != nil {
+			record.Origin = new(add(st.Origin))
 		}
 		stored = append(stored, st)
 		head.Stages = append(head.Stages, record)
@@ -148,7 +152,7 @@ func (m *manifest) isSound() bool {
 			}
 			runs[i] += runs[input]
 		}
-		if runs[i] > maxStages {
+		if runs[i] > maxStages || record.Origin != nil && (*record.Origin < 0 || *record.Origin >= i) {
 			return false
 		}
 	}
@@ -189,6 +193,9 @@ func loadStage(r *wire.Reader, record stageRecord, earlier []*stage.Stage, funct
 	}
 	for _, input := range record.Inputs {
 		d.Inputs = append(d.Inputs, earlier[input])
+	}
+	if record.Origin != nil {
+		d.Origin = earlier[*record.Origin]
 	}
 	if method == nil {
 		return newStage(d, nil)

@@ -26,47 +26,41 @@ func (l *labelling) chooseInputs() error {
 		return nil
 	case l.Reads == ReadsNone:
 		return nil
-	case named && l.Init == nil:
+	case named && l.Init == nil && l.Language == nil:
 		return option.Errorf("%v names a stage of the initial model, so it needs %v", option.Named("Reads"), option.Named("Init"))
-	case named:
-		tags, err := l.Init.Find(l.Reads)
-		if err == nil && !l.read(*l.Init, tags) {
-			err = fmt.Errorf("the stage %s labels other tokens than the corpus has, so it cannot be read", l.Reads)
-		}
-		return err
 	}
 	findsSpans := d.Name == stage.EntitiesName || d.Scheme != "" && d.Kind != stage.WordMarks
-	if !findsSpans || !readsColumns(l.method) || l.Templates != "" || l.Functions != nil || d.Table.Attributes {
+	builtInTemplates := readsColumns(l.method) && l.Templates == "" && l.Functions == nil && !d.Table.Attributes
+	// English tags add too little to be worth storing, where the words of Chinese add much.
+	offered := l.Init != nil || l.Language != nil && l.writing.Unspaced
+	if !named && !(findsSpans && builtInTemplates && offered) {
 		return nil
 	}
-	if l.Init != nil {
-		l.read(*l.Init, l.Init.Labeller())
-		return nil
-	}
-	return l.borrowInputs()
-}
-
-// borrowInputs reads the model for the corpus's language, if the caller offers one.
-func (l *labelling) borrowInputs() error {
-	var load func() (stage.Model, error)
-	switch {
-	case l.writing.Han:
-		load = l.ChineseModel
-	case l.writing.English:
-		load = l.EnglishModel
-	}
-	if load == nil {
-		return nil
-	}
-	from, err := load()
+	from, err := l.source()
 	if err != nil {
 		return err
 	}
-	l.borrows = l.read(from, from.Labeller())
-	if l.definition.Kind == stage.CharacterSpans {
+	tags := from.Labeller()
+	if named {
+		if tags, err = from.Find(l.Reads); err != nil {
+			return err
+		}
+	}
+	if !l.read(from, tags) && named {
+		return fmt.Errorf("the stage %s labels other tokens than the corpus has, so it cannot be read", l.Reads)
+	}
+	if l.Init == nil && d.Kind == stage.CharacterSpans {
 		l.model = l.model.WithSplitter(from.Splitter())
 	}
 	return nil
+}
+
+// source returns the model whose stages a new one may read.
+func (p *plan) source() (stage.Model, error) {
+	if p.Init != nil {
+		return *p.Init, nil
+	}
+	return p.Language()
 }
 
 // read makes the stage read the tags of a model, and reports whether it can.
@@ -112,15 +106,15 @@ func (l *labelling) describeInputs(s *step) {
 	if l.definition.Kind == stage.CharacterSpans {
 		what = "labels characters, and reads the words and tags of the stages split and " + inputs[1].Name
 	}
-	if !l.borrows {
+	if l.Init != nil {
 		l.decidef("inputs: %s", what)
 		return
 	}
 	without := s.Stage.Resources
-	if l.definition.Kind == stage.CharacterSpans && (l.writing.Characters || !l.takesChineseClusters()) {
+	if l.definition.Kind == stage.CharacterSpans && (l.writing.Characters || !l.takesClusters()) {
 		without.Clusters = l.Clusters // only a stage of words would store the default ones anyway
 	}
-	if l.ChineseLexicon == nil {
+	if l.NoLexicon {
 		without.Lexicon = l.Lexicon // no other would be stored without the inputs
 	}
 	megabytes := float64(modelfile.BytesAdded(inputs, without)) / 1e6

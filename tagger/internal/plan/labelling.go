@@ -20,24 +20,31 @@ type labelling struct {
 	*plan
 	definition stage.Definition
 	base       *stage.Stage // to continue from; may be nil
+	seen       []string     // the corpus's labels, sorted
 	method     *stage.Method
-	borrows    bool // its inputs come from another model
 	decisions  []string
 }
 
 func (p *plan) planLabelling() (*labelling, error) {
-	seen, err := p.labelsOfCorpus()
+	l := &labelling{plan: p}
+	counts, err := l.countLabels()
 	if err != nil {
 		return nil, err
 	}
 	found := stage.SchemeOf(p.sentences, p.Unknown)
-	l := &labelling{plan: p}
 	d := &l.definition
-	d.Kind = stage.KindFor(p.writing.Characters, seen)
+	d.Kind = stage.KindFor(p.writing.Characters, l.seen)
 	d.Scheme = found.Scheme
 	d.Table = p.table()
 	d.Name = cmp.Or(p.Stage, d.UsualName())
-	l.base = l.chooseBase(seen)
+	if l.base, err = l.chooseBase(counts); err != nil {
+		return nil, err
+	}
+	if d.UsualName() == stage.EntitiesName && l.base != nil && l.base.MarksSpans() && l.base.Scheme != found.Scheme {
+		if found, err = l.adoptSchemeOfBase(found.Scheme); err != nil {
+			return nil, err
+		}
+	}
 	if l.method, err = p.methodFor(l.base); err != nil {
 		return nil, err
 	}
@@ -49,7 +56,7 @@ func (p *plan) planLabelling() (*labelling, error) {
 		d.Table.Label = cmp.Or(d.Table.Label, l.base.Table.Label)
 	}
 	d.Table.Attributes = l.needsAttributes()
-	l.addLabels(seen)
+	l.addLabels(l.seen)
 	l.chooseScheme(found)
 	if err := l.chooseInputs(); err != nil {
 		return nil, err
@@ -80,9 +87,9 @@ func (l *labelling) needsAttributes() bool {
 	return l.Templates == ""
 }
 
-// labelsOfCorpus returns them sorted.
-func (p *plan) labelsOfCorpus() ([]string, error) {
-	seen := map[string]bool{}
+// countLabels returns how many tokens have each label, and lists them in seen.
+func (l *labelling) countLabels() (map[string]int, error) {
+	p, counts := l.plan, map[string]int{}
 	for i := range p.sentences {
 		s := &p.sentences[i]
 		if s.Labels == nil {
@@ -93,17 +100,19 @@ func (p *plan) labelsOfCorpus() ([]string, error) {
 			case s.LacksLabel(t) && p.Unknown == "":
 				return nil, stage.Located(s, t, option.Errorf("%q has no label in this column: choose another column, "+
 					"or name _ as the unknown mark (%v)", s.Words[t], option.Set("Unknown", "_")))
-			case seen[label] || stage.Unannotated(s, t, p.Unknown):
+			case stage.Unannotated(s, t, p.Unknown):
+			case counts[label] > 0:
+				counts[label]++
 			case !utf8.ValidString(label):
 				return nil, stage.Located(s, t, fmt.Errorf("the label %q is not UTF-8", label))
-			case len(seen) == stage.MaxLabels:
+			case len(counts) == stage.MaxLabels:
 				return nil, stage.Located(&p.sentences[0], 0, errManyLabels)
 			default:
-				seen[strings.Clone(label)] = true
+				counts[label] = 1
 			}
 		}
 	}
-	if len(seen) == 0 {
+	if len(counts) == 0 {
 		return nil, errors.New("no token of the corpus is annotated")
 	}
 	for i := range p.Dev {
@@ -111,7 +120,8 @@ func (p *plan) labelsOfCorpus() ([]string, error) {
 			return nil, stage.Located(&p.Dev[i], 0, errors.New("the dev corpus has no labels"))
 		}
 	}
-	return slices.Sorted(maps.Keys(seen)), nil
+	l.seen = slices.Sorted(maps.Keys(counts))
+	return counts, nil
 }
 
 func (p *plan) table() stage.Table {
@@ -127,76 +137,17 @@ func (p *plan) table() stage.Table {
 	return t
 }
 
-// chooseBase returns the stage of the initial model that learnt what the corpus
-// shows, or nil if the corpus calls for a new one.
-func (l *labelling) chooseBase(seen []string) *stage.Stage {
-	if l.Init == nil {
-		return nil
-	}
-	main, spans, name := l.Init.Labeller(), l.Init.SpanStage(), l.definition.Name
-	isTreebankColumn := func(name string) bool { return name == stage.UPOSName || name == stage.XPOSName }
-	switch {
-	case l.Stage != "":
-		return l.Init.Named(name)
-	case main == nil || l.definition.Kind == stage.WordMarks && main.Kind == stage.WordMarks:
-		return main
-	case spans != nil && (name == stage.EntitiesName || isSubset(seen, spans.Labels)):
-		return spans
-	case name == stage.EntitiesName && !isSubset(seen, main.Labels):
-		return l.Init.Named(name)
-	case isTreebankColumn(name) && (isTreebankColumn(main.Name) || l.Init.Named(name) != nil):
-		return l.Init.Named(name)
-	}
-	if closest := closestStage(*l.Init, seen); closest != nil {
-		return closest
-	}
-	// No label is shared, so this is another set of tags, unless the corpus marks only what it adds.
-	const fewestInSet = 4
-	isWholeSet := l.Unknown == "" && len(seen) >= fewestInSet
-	if l.definition.Scheme == scheme.None && (main.MarksSpans() || isWholeSet) {
-		return l.Init.Named(name)
-	}
-	return main
-}
-
-// closestStage returns the stage that has the most of some labels, or nil if none
-// has any. The main stage wins a tie.
-func closestStage(m stage.Model, labels []string) (closest *stage.Stage) {
-	most := 0
-	for _, st := range slices.Insert(slices.Clone(m.Stages), 0, m.Main) {
-		shared := 0
-		for _, label := range labels {
-			if st.GivesLabels() && slices.Contains(st.Labels, label) {
-				shared++
-			}
-		}
-		if shared > most {
-			closest, most = st, shared
-		}
-	}
-	return closest
-}
-
-func isSubset(labels, of []string) bool {
-	return !slices.ContainsFunc(labels, func(label string) bool { return !slices.Contains(of, label) })
-}
-
 // addLabels puts new labels after those of the base stage.
 func (l *labelling) addLabels(labels []string) {
 	d := &l.definition
 	old := len(d.Labels)
 	for _, label := range labels {
 		if !slices.Contains(d.Labels, label) {
-			d.Labels = append(d.Labels, label)
+			d.Labels = append(d.Labels, strings.Clone(label))
 		}
 	}
-	added := d.Labels[old:]
-	if l.base == nil || len(added) == 0 {
-		return
-	}
-	l.decidef("init: the labels %.20v are new, and the model keeps its %d old ones too", added, old)
-	if l.Stage == "" && 2*len(added) > len(labels) {
-		l.decidef("init: to leave the stage %s as it is, name a new one with %v", d.Name, option.Named("Stage"))
+	if added := d.Labels[old:]; l.base != nil && len(added) > 0 {
+		l.decidef("init: the labels %.20v are new, and the model keeps its %d old ones too", added, old)
 	}
 }
 
@@ -254,6 +205,11 @@ func (l *labelling) step() (s *step, err error) {
 	s = l.newStep(Tag, l.method, *d, l.base)
 	if err := s.prepare(instances, dev); err != nil {
 		return nil, err
+	}
+	if l.base != nil && l.base.MarksSpans() {
+		if err := l.leaveOpen(s.Job); err != nil {
+			return nil, err
+		}
 	}
 	if l.Init != nil && l.base == nil {
 		l.decidef("init: %s is a new stage, and the others stay as they are", d.Name)

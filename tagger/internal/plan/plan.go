@@ -11,11 +11,10 @@ import (
 	"strings"
 
 	"github.com/seqtag/seqtag/corpus"
-	"github.com/seqtag/seqtag/features"
-	"github.com/seqtag/seqtag/features/lexicon"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/tagger/internal/methods"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
+	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
 // The tasks.
@@ -35,9 +34,8 @@ type Request struct {
 	Dev               []corpus.Sentence
 	Init              *stage.Model
 
-	ChineseLexicon                   func() (*lexicon.Lexicon, error)
-	EnglishClusters, ChineseClusters func() (*features.Clusters, error)
-	ChineseModel, EnglishModel       func() (stage.Model, error)
+	Language              func() (stage.Model, error) // may be nil
+	NoLexicon, NoClusters bool
 
 	TaskProgress func(task string, p stage.Progress)
 }
@@ -46,7 +44,8 @@ type plan struct {
 	Request
 	sentences []corpus.Sentence
 	writing   stage.Writing
-	model     stage.Model // so far
+	model     stage.Model    // so far
+	resumed   []*stage.Stage // that an interrupted run on this corpus had made
 }
 
 // A step is a job, with what the plan has to say of it.
@@ -63,8 +62,13 @@ type step struct {
 func Train(ctx context.Context, sentences []corpus.Sentence, r Request) (*stage.Model, error) {
 	p := &plan{Request: r, sentences: sentences, writing: stage.WritingOf(stage.WordsOf(sentences))}
 	p.model = stage.NewModel(stage.Rules(p.writing.Rules()))
+	var fingerprint uint32
 	if r.Init != nil {
-		p.model = *r.Init
+		fingerprint = stage.Fingerprint(sentences, 1)
+		p.rewind(fingerprint)
+		if err := p.checkLanguage(); err != nil {
+			return nil, err
+		}
 	}
 	// Every step is prepared before any runs, so that a fault shows at once.
 	steps, err := p.steps()
@@ -72,24 +76,54 @@ func Train(ctx context.Context, sentences []corpus.Sentence, r Request) (*stage.
 		return nil, err
 	}
 	p.sentences = nil // so that the corpus can go once its attributes are extracted
-	var trained *stage.Model
-	for i := 0; i < len(steps) && ctx.Err() == nil; i++ {
-		st, err := steps[i].run(ctx)
+	var made []*stage.Stage
+	for _, s := range steps {
+		if ctx.Err() != nil {
+			break
+		}
+		st, err := s.run(ctx)
 		if err != nil && ctx.Err() == nil {
 			return nil, err
 		}
-		switch {
-		case st == nil:
-			continue
-		case steps[i].task == Segment:
+		if st != nil {
+			made = append(made, st)
+		}
+		*s.Job = stage.Job{Base: s.Base} // frees its corpus
+	}
+	if made == nil {
+		return nil, ctx.Err()
+	}
+	err = ctx.Err()
+	for i, st := range made {
+		if err != nil && st.Training.Fingerprints == nil { // the stage cannot resume by itself
+			st.Origin = steps[i].Base
+			st.Training.Fingerprints = []uint32{fingerprint}
+		}
+		if steps[i].task == Segment {
 			p.model = p.model.WithSplitter(st)
-		default:
+		} else {
 			p.model = p.model.WithLabeller(st)
 		}
-		trained = new(p.model)
-		steps[i] = nil // frees its corpus
 	}
-	return trained, ctx.Err()
+	return new(p.model), err
+}
+
+// rewind starts from the initial model as it was before an interrupted run on the same corpus.
+// The penalties then pull towards the same weights as they did in that run.
+func (p *plan) rewind(fingerprint uint32) {
+	p.model = stage.Model{Stages: slices.Clone(p.Init.Stages), Main: p.Init.Main}
+	for i, st := range p.Init.Stages {
+		if st.Origin == nil || !slices.Contains(st.Training.Fingerprints, fingerprint) {
+			continue
+		}
+		p.Logf("init: the stage %s resumes its interrupted run", st.Name)
+		p.resumed = append(p.resumed, st)
+		p.model.Stages[i] = st.Origin
+		if st == p.model.Main {
+			p.model.Main = st.Origin
+		}
+	}
+	p.Init = new(p.model)
 }
 
 func (p *plan) steps() ([]*step, error) {
@@ -115,6 +149,14 @@ func (p *plan) steps() ([]*step, error) {
 	}
 	if !tags {
 		return steps, nil
+	}
+	if splitter == stage.NoRules && p.Language != nil && p.sentences[0].Attributes == nil {
+		from, err := p.Language()
+		if err != nil {
+			return nil, err
+		}
+		p.model = p.model.WithSplitter(from.Splitter())
+		labelling.decidef("raw text: split by the built-in segmenter, which the model stores")
 	}
 	if splitter == stage.SpacedSegmenter {
 		p.sentences = withSomeSurfaceForms(p.sentences)
@@ -166,37 +208,14 @@ func readsColumns(method *stage.Method) bool { return method.Name == methods.All
 // newStep makes a job of the plan's settings.
 func (p *plan) newStep(task string, method *stage.Method, d stage.Definition, base *stage.Stage) *step {
 	j := &stage.Job{Settings: p.Settings, Stage: d, Base: base, Writing: p.writing, Unknown: p.Unknown}
-	if p.writing.Han {
-		j.DefaultLexicon = p.ChineseLexicon
+	if i := slices.IndexFunc(p.resumed, func(st *stage.Stage) bool { return st.Origin == base }); i >= 0 {
+		j.Start = p.resumed[i]
 	}
-	if p.takesChineseClusters() {
-		j.DefaultClusters = p.ChineseClusters
-	}
-	if p.writing.English {
-		j.DefaultClusters = p.EnglishClusters
-	}
-	// A new stage goes on with the word lists that the model stores anyway.
-	if words := p.model.Main.Resources.Lexicon; words != nil {
-		j.DefaultLexicon = func() (*lexicon.Lexicon, error) { return words, nil }
-	}
-	for _, st := range append(slices.Clone(d.Inputs), p.model.Main) {
-		if classes := st.Resources.Clusters; classes != nil {
-			j.DefaultClusters = func() (*features.Clusters, error) { return classes, nil }
-		}
-	}
+	j.Defaults = func() (template.Resources, error) { return p.defaultResources(d.Inputs) }
 	if p.TaskProgress != nil {
 		j.Progress = func(progress stage.Progress) { p.TaskProgress(task, progress) }
 	}
 	return &step{Job: j, task: task, method: method}
-}
-
-// takesChineseClusters is false for a large corpus, which shows enough words itself.
-func (p *plan) takesChineseClusters() bool {
-	tokens := 0
-	for i := range p.sentences {
-		tokens += p.sentences[i].Len()
-	}
-	return p.writing.Han && p.ChineseClusters != nil && tokens <= stage.LargeCorpus
 }
 
 // prepare takes the labelled instances to learn and to score.

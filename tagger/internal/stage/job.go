@@ -10,6 +10,7 @@ import (
 	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/features/lexicon"
 	"github.com/seqtag/seqtag/internal/wire"
+	"github.com/seqtag/seqtag/tagger/internal/template"
 )
 
 // LargeCorpus is the number of tokens above which the defaults favour time and memory.
@@ -45,9 +46,6 @@ type Settings struct {
 	Lexicon                 *lexicon.Lexicon
 	Gazetteer               []lexicon.Entry
 	Clusters                *features.Clusters
-	// These give what the templates may use when the above are nil. Each may be nil.
-	DefaultLexicon  func() (*lexicon.Lexicon, error)
-	DefaultClusters func() (*features.Clusters, error)
 
 	L1, MinWeight        float64
 	L2, Smoothing        *float64
@@ -87,11 +85,19 @@ type Job struct {
 	Settings
 	Stage Definition // all but what the Method fills in
 	Base  *Stage     // to continue from; may be nil. Its labels keep their numbers
+	Start *Stage     // what an interrupted run of this very job had made of Base; may be nil
+
+	// Defaults gives the word lists that templates may use where the settings have none.
+	Defaults func() (template.Resources, error)
 
 	Writing Writing
 	// The instances, none of which is empty, and their labels end to end.
 	Sentences []corpus.Sentence
 	Gold      []int32
+	// Open marks the tokens that the corpus leaves outside its spans, though they may be in
+	// a span of a type that it does not mark. Their Gold is Base's guess among the OpenLabels.
+	Open       []bool
+	OpenLabels []int
 
 	Dev     []corpus.Sentence
 	Unknown string // the label that is not scored in Dev
@@ -100,6 +106,15 @@ type Job struct {
 // Repeats reports whether the base stage has already learnt a corpus.
 func (j *Job) Repeats(fingerprint uint32) bool {
 	return j.Base != nil && slices.Contains(j.Base.Training.Fingerprints, fingerprint)
+}
+
+// Guesses returns the labels that the base stage gives each instance.
+func (j *Job) Guesses() (paths [][]int, err error) {
+	paths = make([][]int, len(j.Sentences))
+	for i := 0; i < len(paths) && err == nil; i++ {
+		_, paths[i], err = j.Base.Decode(&j.Sentences[i], nil)
+	}
+	return paths, err
 }
 
 // ScoreDev returns the one figure that compares models, given a way to label each dev sentence.

@@ -43,6 +43,8 @@ type Definition struct {
 	// Inputs are the stages that it reads. They stay what they were in training,
 	// whatever becomes of the model's list, so nothing can change its answers.
 	Inputs []*Stage
+	// Origin is the stage that an interrupted run was adapting, and that resuming needs.
+	Origin *Stage
 
 	Labels    []string
 	Scheme    scheme.Scheme
