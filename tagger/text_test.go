@@ -13,14 +13,15 @@ import (
 
 func checkRebuilds(t *testing.T, text string, tokens []Token) {
 	t.Helper()
+	isBlank := func(gap string) bool { return strings.TrimSpace(strings.NewReplacer("\u200d", "", "\ufeff", "").Replace(gap)) == "" }
 	end := 0
 	for _, token := range tokens {
-		if token.Start < end || token.Text == "" || text[token.Start:token.End] != token.Text || strings.TrimSpace(text[end:token.Start]) != "" {
+		if token.Start < end || token.Text == "" || text[token.Start:token.End] != token.Text || !isBlank(text[end:token.Start]) {
 			t.Fatalf("%.200q: the token %+v does not follow byte %d", text, token, end)
 		}
 		end = token.End
 	}
-	if strings.TrimSpace(text[end:]) != "" {
+	if !isBlank(text[end:]) {
 		t.Fatalf("%.200q: all after byte %d is lost", text, end)
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
-	"github.com/seqtag/seqtag/internal/option"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
@@ -30,8 +29,8 @@ func (l *labelling) chooseReading() {
 	}
 	d.Reading.SpacedSpans = d.Reading.SpacedSpans || c.showsSpacedSpans()
 	if d.Reading.Fields {
-		l.decidef("raw text: split at white space (%v), as the rules would cut %d of the corpus's %d tokens",
-			option.Set("Tokenizer", "fields"), c.cutTokens, c.tokens)
+		l.decidef("raw text: split at white space, by the tokenizer fields, as the rules would cut %d of the corpus's %d tokens",
+			c.cutTokens, c.tokens)
 	}
 	if d.Reading.Records {
 		l.decidef("raw text: each line is one record with fields, and is not cut into sentences")
