@@ -1,0 +1,102 @@
+package neural
+
+import "github.com/seqtag/seqtag/internal/wire"
+
+// A Linear is a matrix of weights in 8 bits, with a bias for each output.
+//
+// AVX2 multiplies bytes into sums of 16 bits, which can overflow. So among the four
+// weights that share such a sum, neither the positive nor the negative ones add up to
+// more than 128. That costs under one bit, and every processor gets the exact product.
+type Linear struct {
+	Inputs, Outputs int // multiples of Block
+
+	// weights holds int8s: for each Panel of outputs, for each four inputs, for each
+	// output of the panel, its four weights.
+	weights []uint8
+	offsets []int32 // for each output, what cancels its product with the inputs' zero
+	steps   []float32
+	bias    []float32
+}
+
+// NewLinear quantises a matrix that has a row for each output, and overwrites it.
+func NewLinear(weights, bias []float32) Linear {
+	outputs := len(bias)
+	inputs := len(weights) / outputs
+	l := Linear{inputs, outputs, make([]uint8, len(weights)), make([]int32, outputs), make([]float32, outputs), bias}
+	for output := range outputs {
+		row := weights[output*inputs:][:inputs]
+		rotate(row)
+		step := finestStep(row)
+		factor := 1 / step
+		for input := 0; input < inputs; input += 4 {
+			four := l.weights[l.place(output, input):][:4]
+			for i, w := range row[input:][:4] {
+				steps := int32(nearest(w * factor))
+				four[i] = uint8(steps)
+				l.offsets[output] -= zero * steps
+			}
+		}
+		l.steps[output] = step / Block
+	}
+	return l
+}
+
+func (l *Linear) place(output, input int) int {
+	return output/Panel*Panel*l.Inputs + input/4*4*Panel + output%Panel*4 + input%4
+}
+
+// finestStep returns the step at which a row keeps the limit on sums of four.
+func finestStep(row []float32) float32 {
+	const limit = 126 // rounding four weights adds 2 at most
+	var peak float32 = tiny
+	for start := 0; start < len(row); start += 8 {
+		for _, w := range [...][]float32{row[start:], row[start+2:]} {
+			sum := w[0] + w[1] + w[4] + w[5]
+			size := abs(w[0]) + abs(w[1]) + abs(w[4]) + abs(w[5])
+			if larger := (size + abs(sum)) / 2; larger > peak {
+				peak = larger
+			}
+		}
+	}
+	return peak / limit
+}
+
+// Apply computes the outputs from first up to last, both multiples of Block, for each
+// row of x. The rows and their steps come from Quantize. dst has Outputs values a row.
+func (l *Linear) Apply(dst []float32, x []uint8, steps []float32, first, last int) {
+	product()(dst[first:], x, steps, l.weights[first*l.Inputs:], l.offsets[first:], l.steps[first:], l.bias[first:last], l.Inputs, l.Outputs)
+}
+
+// A productKernel has a row for each of rowSteps, and a column for each of bias.
+type productKernel func(dst []float32, x []uint8, rowSteps []float32, weights []uint8, offsets []int32, steps, bias []float32, depth, stride int)
+
+func productPlain(dst []float32, x []uint8, rowSteps []float32, weights []uint8, offsets []int32, steps, bias []float32, depth, stride int) {
+	for i, rowStep := range rowSteps {
+		row := x[i*depth:][:depth]
+		for j := range bias {
+			column := weights[j/Panel*Panel*depth+j%Panel*4:]
+			sum := offsets[j]
+			for k := 0; k < depth; k += 4 {
+				a, w := row[k:][:4], column[k*Panel:][:4]
+				sum += int32(a[0])*int32(int8(w[0])) + int32(a[1])*int32(int8(w[1])) +
+					int32(a[2])*int32(int8(w[2])) + int32(a[3])*int32(int8(w[3]))
+			}
+			dst[i*stride+j] = float32(float32(sum)*rowStep*steps[j]) + bias[j]
+		}
+	}
+}
+
+// Write stores the arrays as the kernels use them.
+func (l *Linear) Write(w *wire.Writer) {
+	wire.Put(w, l.weights)
+	wire.Put(w, l.offsets)
+	wire.Put(w, l.steps)
+	wire.Put(w, l.bias)
+}
+
+// ReadLinear reads what Write stored, which must have the given shape.
+func ReadLinear(r *wire.Reader, inputs, outputs int) Linear {
+	l := Linear{inputs, outputs, wire.View[uint8](r), wire.View[int32](r), wire.View[float32](r), wire.View[float32](r)}
+	r.Require(len(l.weights) == inputs*outputs && len(l.offsets) == outputs && len(l.steps) == outputs && len(l.bias) == outputs)
+	return l
+}
