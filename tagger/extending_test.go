@@ -2,6 +2,7 @@ package tagger
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -21,8 +22,7 @@ type byLength struct {
 const toyLengths = 8
 
 var toyMethod = stage.Method{
-	Name:  "length",
-	Check: func(*stage.Settings) error { return nil },
+	Name: "length",
 	Prepare: func(j *stage.Job) (stage.TrainFunc, error) {
 		return func(context.Context) (stage.Scorer, error) {
 			sc := byLength{len(j.Stage.Labels), make([]float64, toyLengths*len(j.Stage.Labels))}
@@ -81,12 +81,42 @@ func (shouting) Show(in *stage.Instance, _ *stage.Definition, d *stage.Doc, toke
 	return nil
 }
 
-func TestANewKindOfStageNeedsOneLine(t *testing.T) {
+// Bid takes any corpus with the type LOUD.
+func (shouting) Bid(o stage.Offer) (int, []*stage.Stage) {
+	switch {
+	case !slices.Contains(o.Labels, "B-LOUD"):
+		return 0, nil
+	case o.Tags == nil:
+		return 3, nil
+	}
+	return 3, []*stage.Stage{o.Tags}
+}
+
+func TestTrainingChoosesANewKindOfStage(t *testing.T) {
 	register(t, &stage.Kinds, stage.Kind(shouting{}))
-	capitals := train(slash("OX/NOUN RAN/VERB", "RAN/VERB OX/NOUN"), Options{Templates: "U0:%x[0,0]"}).pipeline.Main
-	d := capitals.Definition
-	d.Name, d.Kind = "loud", shouting{}
-	m := reopened(new(Tagger).with(trained("crf").pipeline.WithLabeller(stage.New(d, capitals.Scorer)), stage.Choices{}))
-	equal(t, "the new stage", written(must(m.Tag("ran ran ox"))), "ran/VERB ran/VERB ox/NOUN")
-	equal(t, "the old one", tagged(must(m.WithStage("upos")), "They knock"), "PRON VERB")
+	sentences := slash("ox/B-LOUD ran/O", "ran/O ox/B-LOUD", "ran/O ran/O")
+	alone := reopened(train(sentences, Options{Templates: "U0:%x[0,0]"}))
+	equal(t, "kind", alone.pipeline.Main.Kind.Traits().Name, "shouting")
+	equal(t, "labels", written(must(alone.Tag("Ran rAn oX"))), "Ran/O rAn/O oX/B-LOUD")
+
+	reading := reopened(train(sentences, Options{Init: trained("crf")}))
+	equal(t, "inputs", reading.Info().Stages[1].Reads, []string{"upos"})
+	equal(t, "the old stage", tagged(must(reading.WithStage("upos")), "They knock"), "PRON VERB")
+	equal(t, "another corpus", train(testdata("entities.txt"), Options{Iterations: 1}).pipeline.Main.Kind.Traits().Name, "word labels")
+}
+
+func TestANewScorerGetsTheInputsThatItCanRead(t *testing.T) {
+	for _, readsColumns := range []bool{false, true} {
+		method := toyMethod
+		method.ReadsColumns = readsColumns
+		t.Run(fmt.Sprint(readsColumns), func(t *testing.T) {
+			register(t, &methods.All, method)
+			o := Options{Method: "length", Init: trained("crf")}
+			m := reopened(train(slash("in/O Vladivostok/B-LOC"), o))
+			equal(t, "reads upos", slices.Equal(m.Info().Stages[1].Reads, []string{"upos"}), readsColumns)
+			equal(t, "labels", tagged(m, "to Novosibirsk"), "O B-LOC")
+			o.L1 = 1
+			wantError(t, errorOf(Train(t.Context(), slash("in/O Ulm/B-LOC"), o)), "for a CRF")
+		})
+	}
 }

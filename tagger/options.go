@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -187,16 +186,9 @@ type Progress struct {
 
 // Check returns an error if the options would suit no corpus.
 func (o *Options) Check() error {
-	for _, x := range []*float64{&o.L1, o.L2, o.Smoothing, &o.MinWeight} {
-		if x != nil && (!(*x >= 0) || math.IsInf(*x, 0)) {
-			return errors.New("l1, l2, min-weight and smoothing must be finite and not negative")
-		}
-	}
 	switch {
-	case min(o.MinCount, o.Iterations, o.Threads) < 0 || o.MaxMemory < 0:
-		return errors.New("min-count, iterations, threads and max-memory must not be negative")
-	case o.Order < 0 || o.Order > 2:
-		return errors.New("the order of an HMM tagger is 1 or 2")
+	case o.Threads < 0 || o.MaxMemory < 0:
+		return errors.New("threads and max-memory must not be negative")
 	case o.Task == TaskSegment && (len(o.Features) > 0 || o.Stage != "" || o.Reads != ""):
 		return errors.New("feature functions, and the name and inputs of a stage, are for a tagger, not for the task segment")
 	case !utf8.ValidString(o.Stage) || o.Stage == stage.SplitName || o.Stage == plan.ReadsNone:
@@ -236,17 +228,19 @@ func (o *Options) checkMethod() error {
 	if err := oneOf("method", o.Method, known...); err != nil {
 		return err
 	}
-	var initial Method
-	if o.Init != nil && o.Stage == "" {
-		initial = describe(o.Init.pipeline.Main).Method
-	}
-	if o.Method != "" && initial != "" && o.Method != initial {
-		return fmt.Errorf("a model of method %s cannot continue from one of method %s", o.Method, initial)
-	}
-	if o.Method == "" && o.Init != nil && initial == "" {
+	if o.Init != nil && o.Method == "" {
 		return nil // the stage to continue from decides
 	}
-	return methods.Named(string(cmp.Or(o.Method, initial, known[0]))).Check(new(o.settings()))
+	return cmp.Or(methods.Named(string(o.Method)), methods.Default).Check(new(o.settings()))
+}
+
+// Iterates reports whether training will report any Progress. An HMM is only counted.
+func (o *Options) Iterates() bool {
+	name := o.Method
+	if name == "" && o.Init != nil {
+		name = o.Init.Info().Method
+	}
+	return cmp.Or(methods.Named(string(name)), methods.Default).Iterates
 }
 
 func oneOf[T ~string](what string, value T, choices ...T) error {

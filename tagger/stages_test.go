@@ -2,7 +2,7 @@ package tagger
 
 import (
 	"bytes"
-	"context"
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -103,16 +103,25 @@ type link struct {
 
 func chainLinks() []link {
 	words := testdata("zh.txt")
-	adapt := func(sentences []corpus.Sentence, o Options) func(*Tagger) *Tagger {
+	adapt := func(sentences []corpus.Sentence, options Options) func(*Tagger) *Tagger {
 		return func(m *Tagger) *Tagger {
+			o := options
 			o.Init, o.Threads = m, 1
-			if m.Info().Method == CRF && o.Method != HMM {
-				o.Iterations = 3
+			base := m.pipeline.Named(o.Stage)
+			if o.Task == TaskSegment {
+				base = m.pipeline.Splitter()
 			}
-			if next, err := Train(context.Background(), sentences, o); err == nil {
-				return next
+			switch {
+			case o.Reads != "" && m.pipeline.Named(o.Reads) == nil:
+				return m
+			case base == nil || base.Scorer == nil:
+				o.Method, o.Task = cmp.Or(o.Method, CRF), cmp.Or(o.Task, TaskTag)
+			case base.Scorer.Describe().Method == string(HMM):
+				o = Options{Init: m, Stage: o.Stage, Task: cmp.Or(o.Task, TaskTag)}
+			default:
+				o.Reads = ""
 			}
-			return m
+			return train(sentences, o)
 		}
 	}
 	stage := func(name string) func(*Tagger) *Tagger {

@@ -13,7 +13,9 @@ import (
 
 func checkRebuilds(t *testing.T, text string, tokens []Token) {
 	t.Helper()
-	isBlank := func(gap string) bool { return strings.TrimSpace(strings.NewReplacer("\u200d", "", "\ufeff", "").Replace(gap)) == "" }
+	isBlank := func(gap string) bool {
+		return strings.TrimSpace(strings.NewReplacer("\u200d", "", "\ufeff", "").Replace(gap)) == ""
+	}
 	end := 0
 	for _, token := range tokens {
 		if token.Start < end || token.Text == "" || text[token.Start:token.End] != token.Text || !isBlank(text[end:token.Start]) {

@@ -9,6 +9,8 @@ import (
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/internal/plaintext"
 	"github.com/seqtag/seqtag/models/crf"
+	"github.com/seqtag/seqtag/tagger/internal/crfscorer"
+	"github.com/seqtag/seqtag/tagger/internal/hmmscorer"
 	"github.com/seqtag/seqtag/tagger/internal/plan"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 )
@@ -86,8 +88,8 @@ func (o *Options) request() plan.Request {
 		r.Init = &o.Init.pipeline.Model
 	}
 	if o.Progress != nil {
-		r.TaskProgress = func(task string, p stage.Progress) {
-			o.Progress(Progress{Task(task), p.Iteration, p.Objective, p.Stochastic, p.Done, p.DevScore, p.Elapsed})
+		r.Progress = func(p stage.Progress) {
+			o.Progress(Progress{Task(p.Task), p.Iteration, p.Objective, p.Stochastic, p.Done, p.DevScore, p.Elapsed})
 		}
 	}
 	return r
@@ -95,11 +97,18 @@ func (o *Options) request() plan.Request {
 
 func (o *Options) settings() stage.Settings {
 	return stage.Settings{
-		Templates: o.Templates, TemplateName: o.TemplateName, Functions: functionsOf(o.Features),
-		Lexicon: o.Lexicon, Gazetteer: o.Gazetteer, Clusters: o.Clusters,
-		L1: o.L1, L2: o.L2, MinCount: o.MinCount, MinWeight: o.MinWeight, WeightSet: string(o.Weights),
-		Trainer: string(o.Trainer), Iterations: o.Iterations, Seed: o.Seed, Patience: o.Patience,
-		Order: o.Order, Smoothing: o.Smoothing, Threads: o.Threads, MaxMemory: o.MaxMemory, Log: o.Log,
+		Features: stage.Features{
+			Templates: o.Templates, TemplateName: o.TemplateName, Functions: functionsOf(o.Features),
+			Lexicon: o.Lexicon, Gazetteer: o.Gazetteer, Clusters: o.Clusters,
+		},
+		Tunings: []stage.Tuning{
+			crfscorer.Tuning{
+				L1: o.L1, L2: o.L2, MinCount: o.MinCount, MinWeight: o.MinWeight, WeightSet: string(o.Weights),
+				Trainer: string(o.Trainer), Iterations: o.Iterations, Seed: o.Seed, Patience: o.Patience,
+			},
+			hmmscorer.Tuning{Order: o.Order, Smoothing: o.Smoothing},
+		},
+		Threads: o.Threads, MaxMemory: o.MaxMemory, Log: o.Log,
 	}
 }
 

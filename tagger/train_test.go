@@ -203,7 +203,7 @@ func TestOptionErrors(t *testing.T) {
 		{Options{Method: HMM, Order: 3}, "1 or 2"},
 		{Options{Method: HMM, L1: 1}, "for a CRF"},
 		{Options{Smoothing: new(1.0)}, "hmm"},
-		{Options{Method: CRF, Init: trained("hmm1")}, "cannot continue"},
+		{Options{Method: CRF, Init: trained("hmm1"), Stage: "upos"}, "cannot continue"},
 		{Options{Init: train(slash("an/X ox/Y"), Options{Lexicon: smallLexicon()}), Lexicon: must(lexicon.New([]lexicon.Entry{{Word: "茶"}}, nil))}, "lexicon of its own"},
 		{Options{Features: []Feature{wordLength, wordLength}}, "name of its own"},
 		{Options{Features: []Feature{wordLength}, Task: TaskSegment}, "for a tagger"},

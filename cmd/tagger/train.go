@@ -182,8 +182,7 @@ func (r *trainRun) configure(c *cli.Context) (err error) {
 	if err := o.Check(); err != nil {
 		return command.Usage(err)
 	}
-	isHMM := o.Method == tagger.HMM || o.Init != nil && o.Init.Info().Method == tagger.HMM
-	if isHMM && r.plot != "" {
+	if r.plot != "" && !o.Iterates() {
 		return command.Usagef("an HMM is trained by counting, so it has no learning curve for --plot")
 	}
 	return nil

@@ -16,11 +16,25 @@ import (
 const Name = "crf"
 
 // Method trains and loads CRFs.
-var Method = stage.Method{Name: Name, Check: check, Prepare: prepare, Load: load}
+var Method = stage.Method{Name: Name, ReadsColumns: true, Iterates: true, Takes: stage.Is[Tuning], Prepare: prepare, Load: load}
 
-func check(s *stage.Settings) error {
-	if s.Order > 1 || s.Smoothing != nil {
-		return errors.New("order and smoothing are for the method hmm")
+// Tuning has those fields of tagger.Options that steer the fitting of weights.
+type Tuning struct {
+	L1, MinWeight                  float64
+	L2                             *float64
+	MinCount, Iterations, Patience int
+	WeightSet, Trainer             string
+	Seed                           uint64
+}
+
+// Check implements stage.Tuning.
+func (t Tuning) Check(heeded bool) error {
+	isBad := func(x *float64) bool { return x != nil && (!(*x >= 0) || math.IsInf(*x, 0)) }
+	switch {
+	case isBad(&t.L1) || isBad(t.L2) || isBad(&t.MinWeight) || min(t.MinCount, t.Iterations) < 0:
+		return errors.New("l1, l2, min-weight, min-count and iterations must be finite and not negative")
+	case !heeded && t != Tuning{MinCount: min(t.MinCount, 1), Patience: t.Patience, Seed: t.Seed}:
+		return errors.New("l1, l2, min-count, min-weight, weights, trainer and iterations are for a CRF")
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 // A training is a job with the choices that make it a CRF's.
 type training struct {
 	*stage.Job
+	Tuning
 	base          *Scorer // may be nil
 	breadth       breadth // set only with a base
 	recipe        recipe
@@ -22,7 +23,7 @@ type training struct {
 }
 
 func prepare(j *stage.Job) (stage.TrainFunc, error) {
-	tr := &training{Job: j}
+	tr := &training{Job: j, Tuning: stage.TuningOf[Tuning](&j.Settings)}
 	if j.Base != nil {
 		tr.base = j.Base.Scorer.(*Scorer)
 		tr.breadth = breadthOf(j)
@@ -40,7 +41,7 @@ func prepare(j *stage.Job) (stage.TrainFunc, error) {
 		return nil, err
 	}
 	tr.sources = Sources{Templates: templates, Resources: j.Stage.Resources, Functions: j.Functions}
-	if j.Stage.Kind == stage.CharacterSpans && tr.sources.hasEdges() {
+	if j.Stage.Kind.Traits().TakesWords && tr.sources.hasEdges() {
 		return nil, errors.New("a stage that finds spans in characters takes no B template with a macro, and no transition function")
 	}
 	return tr.run, templates.CheckColumns(func(c int) string {
@@ -143,7 +144,7 @@ func (tr *training) givenResources() (kinds []template.Resource) {
 // givenColumns returns how many columns the built-in templates may read: the
 // token and what the stage adds, but none of the corpus's own.
 func (tr *training) givenColumns() int {
-	if len(tr.Stage.Inputs) == 0 && tr.Stage.Kind != stage.SpacedSegmenter {
+	if len(tr.Stage.Inputs) == 0 && tr.Stage.Kind.Traits().Plain {
 		return 1
 	}
 	return 1 + len(tr.Sentences[0].Extra)

@@ -21,16 +21,16 @@ type recipe struct {
 
 // recipeFor returns the built-in choice for a job.
 func recipeFor(j *stage.Job, hasLexicon bool) recipe {
-	switch kind := j.Stage.Kind; {
+	switch kind := j.Stage.Kind.Traits(); {
 	case j.Stage.Table.Attributes:
 		return recipe{"attributes", 0.5, 20}
-	case kind == stage.SpacedSegmenter:
+	case kind.MarksWords && !kind.Unspaced:
 		return recipe{"spaced", 0.3, 1}
-	case (kind == stage.Segmenter || kind == stage.WordMarks) && hasLexicon:
+	case kind.MarksWords && hasLexicon:
 		return recipe{"segment", 0.2, 1}
-	case kind == stage.Segmenter || kind == stage.WordMarks:
+	case kind.MarksWords:
 		return recipe{"characters", 0.2, 1}
-	case kind == stage.CharacterSpans:
+	case kind.TakesWords:
 		return recipe{"entities", 0.3, 20}
 	case j.Stage.ReadsCharacters():
 		return recipe{"characters", 0.1, 20}

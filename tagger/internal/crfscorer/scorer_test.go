@@ -98,7 +98,7 @@ func TestStoredTablesEqualPlainWeights(t *testing.T) {
 		src, weights := randomWeights(t, r)
 		step := 0.0
 		if seed%2 == 0 {
-			step = (&training{Job: &stage.Job{Settings: stage.Settings{MinWeight: 0.01}}}).compact(&weights.Model)
+			step = (&training{Job: new(stage.Job), Tuning: Tuning{MinWeight: 0.01}}).compact(&weights.Model)
 		}
 		var w wire.Writer
 		New(src, weights, step).Store(&w)

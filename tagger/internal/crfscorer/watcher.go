@@ -31,7 +31,7 @@ func (w *watcher) patience() int { return cmp.Or(w.Patience, defaultPatience) }
 // step reports whether training should go on.
 func (w *watcher) step(step crf.Step) bool {
 	p := stage.Progress{
-		Iteration: step.Iteration, Objective: step.Objective, Stochastic: step.Stochastic, Done: step.Done, DevScore: math.NaN(),
+		Task: w.Task, Iteration: step.Iteration, Objective: step.Objective, Stochastic: step.Stochastic, Done: step.Done, DevScore: math.NaN(),
 	}
 	if len(w.Dev) > 0 {
 		m := step.Model()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/seqtag/seqtag/internal/wire"
@@ -15,29 +16,36 @@ import (
 const Name = "hmm"
 
 // Method trains and loads HMMs.
-var Method = stage.Method{Name: Name, Check: check, Prepare: prepare, Load: load}
+var Method = stage.Method{Name: Name, Takes: stage.Is[Tuning], Prepare: prepare, Load: load}
 
-func check(s *stage.Settings) error {
-	features := s.Templates != "" || s.Functions != nil || s.Lexicon != nil || s.Gazetteer != nil || s.Clusters != nil
-	fitting := s.L1 != 0 || s.L2 != nil || s.MinCount > 1 || s.MinWeight != 0 || s.WeightSet != "" || s.Trainer != "" || s.Iterations != 0
-	if features || fitting {
-		return errors.New("an HMM is trained by counting: " +
-			"templates, word lists, l1, l2, min-count, weights, trainer and iterations are for a CRF")
+// Tuning has those fields of tagger.Options that steer an HMM.
+type Tuning struct {
+	Order     int
+	Smoothing *float64
+}
+
+// Check implements stage.Tuning.
+func (t Tuning) Check(heeded bool) error {
+	switch {
+	case t.Order < 0 || t.Order > 2:
+		return errors.New("the order of an HMM tagger is 1 or 2")
+	case t.Smoothing != nil && (!(*t.Smoothing >= 0) || math.IsInf(*t.Smoothing, 0)):
+		return errors.New("smoothing must be finite and not negative")
+	case !heeded && (t.Order > 1 || t.Smoothing != nil):
+		return errors.New("order and smoothing are for the method hmm")
 	}
 	return nil
 }
 
 func prepare(j *stage.Job) (stage.TrainFunc, error) {
-	if j.Stage.Table.Attributes || len(j.Stage.Inputs) > 0 {
-		return nil, errors.New("an HMM learns from words alone, so it can read neither attributes nor other stages")
-	}
-	s := Settings{Order: 2, Smoothing: 1, Folds: j.Stage.Kind == stage.Segmenter}
+	kind, tuning := j.Stage.Kind.Traits(), stage.TuningOf[Tuning](&j.Settings)
+	s := Settings{Order: 2, Smoothing: 1, Folds: kind.MarksWords && !kind.Characters}
 	if j.Base != nil {
 		s = j.Base.Scorer.(*Scorer).Settings
 	}
 	s.Labels = len(j.Stage.Labels)
-	s.Order = cmp.Or(j.Order, s.Order)
-	s.Smoothing = *cmp.Or(j.Smoothing, &s.Smoothing)
+	s.Order = cmp.Or(tuning.Order, s.Order)
+	s.Smoothing = *cmp.Or(tuning.Smoothing, &s.Smoothing)
 	return func(ctx context.Context) (stage.Scorer, error) { return train(ctx, j, s) }, s.check()
 }
 

@@ -9,7 +9,10 @@ import (
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 )
 
-// All has the default first.
+// Default is the method of a stage for which nothing chooses another.
+var Default = &crfscorer.Method
+
+// All lists every method that options and model files may name.
 var All = []stage.Method{
 	crfscorer.Method,
 	hmmscorer.Method,

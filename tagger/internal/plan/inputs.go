@@ -21,16 +21,13 @@ func (l *labelling) chooseInputs() error {
 	switch {
 	case l.base != nil && l.Reads != "" && (named || len(d.Inputs) > 0):
 		return fmt.Errorf("the stage %s goes on from the initial model, so what it reads cannot change", d.Name)
-	case l.base != nil:
-		l.completeLabels()
-		return nil
-	case l.Reads == ReadsNone:
+	case l.base != nil || l.Reads == ReadsNone:
 		return nil
 	case named && l.Init == nil && l.Language == nil:
 		return option.Errorf("%v names a stage of the initial model, so it needs %v", option.Named("Reads"), option.Named("Init"))
 	}
-	findsSpans := d.Name == stage.EntitiesName || d.Scheme != "" && d.Kind != stage.WordMarks
-	builtInTemplates := readsColumns(l.method) && l.Templates == "" && l.Functions == nil && !d.Table.Attributes
+	findsSpans := d.Name == stage.EntitiesName || d.Scheme != "" && !d.Kind.Traits().MarksWords
+	builtInTemplates := l.method.ReadsColumns && l.Templates == "" && l.Functions == nil && !d.Table.Attributes
 	// English tags add too little to be worth storing, where the words of Chinese add much.
 	offered := l.Init != nil || l.Language != nil && l.writing.Unspaced
 	if !named && !(findsSpans && builtInTemplates && offered) {
@@ -46,13 +43,22 @@ func (l *labelling) chooseInputs() error {
 			return err
 		}
 	}
-	if !l.read(from, tags) && named {
+	if tags != nil && tags.Columns() <= 1 && !tags.Table.Attributes {
+		offer := l.offer(d.Labels)
+		offer.Splitter, offer.Tags = from.Splitter(), tags
+		d.Kind, d.Inputs = offer.Best()
+	}
+	if named && d.Inputs == nil {
 		return fmt.Errorf("the stage %s labels other tokens than the corpus has, so it cannot be read", l.Reads)
 	}
-	if l.Init == nil && d.Kind == stage.CharacterSpans {
+	if l.Init == nil && slices.Contains(d.Inputs, from.Splitter()) {
 		l.model = l.model.WithSplitter(from.Splitter())
 	}
 	return nil
+}
+
+func (l *labelling) offer(labels []string) stage.Offer {
+	return stage.Offer{Writing: l.writing, Labels: labels, Scheme: l.definition.Scheme}
 }
 
 // source returns the model whose stages a new one may read.
@@ -63,29 +69,10 @@ func (p *plan) source() (stage.Model, error) {
 	return p.Language()
 }
 
-// read makes the stage read the tags of a model, and reports whether it can.
-func (l *labelling) read(from stage.Model, tags *stage.Stage) bool {
-	d := &l.definition
-	switch {
-	case tags == nil || tags.Columns() > 1 || tags.Table.Attributes:
-		return false
-	case l.writing.Unspaced && stage.SuitsCharacters(d.Scheme) && d.Kind != stage.WordMarks &&
-		from.Splitter().Scorer != nil && !tags.ReadsCharacters():
-		d.Kind = stage.CharacterSpans
-		d.Inputs = []*stage.Stage{from.Splitter(), tags}
-		l.completeLabels()
-	case tags.ReadsCharacters() == d.ReadsCharacters():
-		d.Inputs = []*stage.Stage{tags}
-	default:
-		return false
-	}
-	return true
-}
-
 // completeLabels gives a stage of characters every label that spelling a word may need.
 func (l *labelling) completeLabels() {
 	d := &l.definition
-	if d.Kind != stage.CharacterSpans {
+	if !d.Kind.Traits().TakesWords {
 		return
 	}
 	for _, spanType := range d.SpanTypes() {
@@ -103,15 +90,15 @@ func (l *labelling) describeInputs(s *step) {
 		return
 	}
 	what := "labels words, and reads the tags of the stage " + inputs[len(inputs)-1].Name
-	if l.definition.Kind == stage.CharacterSpans {
-		what = "labels characters, and reads the words and tags of the stages split and " + inputs[1].Name
+	if l.definition.Kind.Traits().TakesWords {
+		what = "labels characters, and reads the words and tags of the stages split and " + inputs[len(inputs)-1].Name
 	}
 	if l.Init != nil {
 		l.decidef("inputs: %s", what)
 		return
 	}
 	without := s.Stage.Resources
-	if l.definition.Kind == stage.CharacterSpans && (l.writing.Characters || !l.takesClusters()) {
+	if l.definition.Kind.Traits().TakesWords && (l.writing.Characters || !l.takesClusters()) {
 		without.Clusters = l.Clusters // only a stage of words would store the default ones anyway
 	}
 	if l.NoLexicon {
@@ -126,7 +113,7 @@ func (l *labelling) describeInputs(s *step) {
 // reads are predicted ones, as they will be in use.
 func (l *labelling) instances(sentences []corpus.Sentence) ([]corpus.Sentence, error) {
 	d := &l.definition
-	if len(d.Inputs) == 0 {
+	if len(d.Inputs) == 0 && d.Kind.Traits().Plain {
 		return sentences, nil
 	}
 	ids, spellings := stage.IndexOf(d.Labels), d.Spellings()
@@ -138,11 +125,11 @@ func (l *labelling) instances(sentences []corpus.Sentence) ([]corpus.Sentence, e
 			return nil, stage.Located(s, 0, err)
 		}
 		instances[i] = *instance
-		if len(parts) == 0 {
-			continue
-		}
 		spelt := &instances[i]
-		spelt.Weight = s.Weight
+		spelt.Weight, spelt.Labels = s.Weight, nil
+		if len(parts) == 0 {
+			spelt.Labels = s.Labels
+		}
 		for t, n := range parts {
 			id, known := ids[s.Labels[t]]
 			for k := range n {

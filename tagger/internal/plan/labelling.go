@@ -33,8 +33,8 @@ func (p *plan) planLabelling() (*labelling, error) {
 	}
 	found := stage.SchemeOf(p.sentences, p.Unknown)
 	d := &l.definition
-	d.Kind = stage.KindFor(p.writing.Characters, l.seen)
 	d.Scheme = found.Scheme
+	d.Kind, _ = l.offer(l.seen).Best()
 	d.Table = p.table()
 	d.Name = cmp.Or(p.Stage, d.UsualName())
 	if l.base, err = l.chooseBase(counts); err != nil {
@@ -61,12 +61,13 @@ func (p *plan) planLabelling() (*labelling, error) {
 	if err := l.chooseInputs(); err != nil {
 		return nil, err
 	}
+	l.completeLabels()
 	l.chooseReading()
 	if len(d.Labels) > stage.MaxLabels {
 		return nil, stage.Located(&p.sentences[0], 0, errManyLabels)
 	}
-	if d.Kind == stage.WordMarks && !stage.MarksWords(d.Labels) {
-		d.Kind = stage.CharacterLabels
+	if d.Kind.Traits().MarksWords && !stage.MarksWords(d.Labels) { // the corpus has added other labels
+		d.Kind = stage.KindFor(true, d.Labels)
 	}
 	return l, nil
 }

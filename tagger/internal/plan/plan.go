@@ -36,8 +36,6 @@ type Request struct {
 
 	Language              func() (stage.Model, error) // may be nil
 	NoLexicon, NoClusters bool
-
-	TaskProgress func(task string, p stage.Progress)
 }
 
 type plan struct {
@@ -51,7 +49,6 @@ type plan struct {
 // A step is a job, with what the plan has to say of it.
 type step struct {
 	*stage.Job
-	task      string
 	method    *stage.Method
 	decisions []string
 	train     stage.TrainFunc
@@ -88,7 +85,7 @@ func Train(ctx context.Context, sentences []corpus.Sentence, r Request) (*stage.
 		if st != nil {
 			made = append(made, st)
 		}
-		*s.Job = stage.Job{Base: s.Base} // frees its corpus
+		*s.Job = stage.Job{Task: s.Task, Base: s.Base} // frees its corpus
 	}
 	if made == nil {
 		return nil, ctx.Err()
@@ -99,7 +96,7 @@ func Train(ctx context.Context, sentences []corpus.Sentence, r Request) (*stage.
 			st.Origin = steps[i].Base
 			st.Training.Fingerprints = []uint32{fingerprint}
 		}
-		if steps[i].task == Segment {
+		if steps[i].Task == Segment {
 			p.model = p.model.WithSplitter(st)
 		} else {
 			p.model = p.model.WithLabeller(st)
@@ -138,19 +135,20 @@ func (p *plan) steps() ([]*step, error) {
 		}
 	}
 	var steps []*step
-	splitter := p.model.Splitter().Kind
+	splitter := p.model.Splitter().Kind.Traits()
 	if kind := p.segmenterKind(labelling); kind != nil {
 		s, err := p.segmentingStep(kind, tags)
 		if err != nil {
 			return nil, err
 		}
 		steps = append(steps, s)
-		splitter = kind
+		splitter = kind.Traits()
 	}
 	if !tags {
 		return steps, nil
 	}
-	if splitter == stage.NoRules && p.Language != nil && p.sentences[0].Attributes == nil {
+	lacksWords := p.writing.Unspaced && !splitter.Unspaced && !labelling.definition.ReadsCharacters()
+	if lacksWords && p.Language != nil && p.sentences[0].Attributes == nil {
 		from, err := p.Language()
 		if err != nil {
 			return nil, err
@@ -158,7 +156,7 @@ func (p *plan) steps() ([]*step, error) {
 		p.model = p.model.WithSplitter(from.Splitter())
 		labelling.decidef("raw text: split by the built-in segmenter, which the model stores")
 	}
-	if splitter == stage.SpacedSegmenter {
+	if splitter.MarksWords && !splitter.Unspaced {
 		p.sentences = withSomeSurfaceForms(p.sentences)
 	}
 	s, err := labelling.step()
@@ -198,24 +196,17 @@ func (p *plan) methodFor(base *stage.Stage) (*stage.Method, error) {
 	if p.Method == "" && p.Init != nil && p.Init.Main.Scorer != nil {
 		return methods.Named(p.Init.Main.Scorer.Describe().Method), nil
 	}
-	return cmp.Or(methods.Named(p.Method), &methods.All[0]), nil
+	return cmp.Or(methods.Named(p.Method), methods.Default), nil
 }
-
-// readsColumns reports whether a method is the default one, which unlike an HMM
-// can weigh more of a token than its text.
-func readsColumns(method *stage.Method) bool { return method.Name == methods.All[0].Name }
 
 // newStep makes a job of the plan's settings.
 func (p *plan) newStep(task string, method *stage.Method, d stage.Definition, base *stage.Stage) *step {
-	j := &stage.Job{Settings: p.Settings, Stage: d, Base: base, Writing: p.writing, Unknown: p.Unknown}
+	j := &stage.Job{Settings: p.Settings, Task: task, Stage: d, Base: base, Writing: p.writing, Unknown: p.Unknown}
 	if i := slices.IndexFunc(p.resumed, func(st *stage.Stage) bool { return st.Origin == base }); i >= 0 {
 		j.Start = p.resumed[i]
 	}
 	j.Defaults = func() (template.Resources, error) { return p.defaultResources(d.Inputs) }
-	if p.TaskProgress != nil {
-		j.Progress = func(progress stage.Progress) { p.TaskProgress(task, progress) }
-	}
-	return &step{Job: j, task: task, method: method}
+	return &step{Job: j, method: method}
 }
 
 // prepare takes the labelled instances to learn and to score.
@@ -240,6 +231,9 @@ func (s *step) prepare(instances, dev []corpus.Sentence) (err error) {
 	if err := s.method.Check(&s.Settings); err != nil {
 		return err
 	}
+	if !s.method.ReadsColumns && (s.Stage.Table.Attributes || len(s.Stage.Inputs) > 0) {
+		return fmt.Errorf("the method %s learns from words alone, so it can read neither attributes nor other stages", s.method.Name)
+	}
 	s.train, err = s.method.Prepare(s.Job)
 	return err
 }
@@ -248,7 +242,7 @@ func (s *step) prepare(instances, dev []corpus.Sentence) (err error) {
 func (s *step) run(ctx context.Context) (*stage.Stage, error) {
 	size := s.Stage.Training
 	s.Logf("task: %s; method: %s; %d sentences, %d tokens, %d labels",
-		s.task, s.method.Name, size.Sentences, size.Tokens, len(s.Stage.Labels))
+		s.Task, s.method.Name, size.Sentences, size.Tokens, len(s.Stage.Labels))
 	for _, decision := range s.decisions {
 		s.Logf("%s", decision)
 	}

@@ -15,6 +15,8 @@ var placesInWord = []string{"B", "E", "M", "S"}
 // segmenterKind returns the segmenter to train, or nil. Labelling is nil if no labels are learnt.
 func (p *plan) segmenterKind(labelling *labelling) *stage.UnitSegmenter {
 	spaced := !p.writing.Unspaced && !p.writing.Characters && showsRawText(p.sentences)
+	first := p.model.Splitter()
+	has := first.Kind.Traits()
 	switch {
 	case labelling == nil && spaced:
 		return stage.SpacedSegmenter
@@ -22,12 +24,12 @@ func (p *plan) segmenterKind(labelling *labelling) *stage.UnitSegmenter {
 		return stage.Segmenter
 	case p.Task == Tag || labelling.definition.ReadsCharacters() || p.sentences[0].Attributes != nil:
 		return nil
-	case p.writing.Unspaced && (p.Init == nil || p.Init.Splitter().Kind == stage.Segmenter):
+	case p.writing.Unspaced && (p.Init == nil || has.Unspaced && !first.GivesLabels()):
 		return stage.Segmenter
-	case p.writing.Unspaced && labelling.base == nil && p.Init.Splitter().Kind == stage.CharacterRules:
+	case p.writing.Unspaced && labelling.base == nil && has.Characters && !has.MarksWords:
 		return stage.Segmenter // the initial model has no words to give the new stage
 	// A few sentences can adapt a segmenter, but would make a poor new one.
-	case spaced && (p.Init == nil && p.outdoesRules() || p.Init != nil && p.Init.Splitter().Kind == stage.SpacedSegmenter):
+	case spaced && (p.Init == nil && p.outdoesRules() || has.MarksWords && !has.Unspaced):
 		return stage.SpacedSegmenter
 	}
 	return nil
@@ -41,7 +43,7 @@ func (p *plan) segmentingStep(kind *stage.UnitSegmenter, alsoTags bool) (*step, 
 	}
 	method, err := p.methodFor(base)
 	d := stage.Definition{Name: stage.SplitName, Kind: kind, Labels: placesInWord, Scheme: scheme.BMES, Masked: true}
-	if kind == stage.SpacedSegmenter && (err != nil || !readsColumns(method)) {
+	if !kind.Traits().Unspaced && (err != nil || !method.ReadsColumns) {
 		return p.defaultSegmentingStep(d, base)
 	}
 	if err != nil {
@@ -50,17 +52,15 @@ func (p *plan) segmentingStep(kind *stage.UnitSegmenter, alsoTags bool) (*step, 
 	s := p.newStep(Segment, method, d, base)
 	s.Functions = nil
 	if alsoTags { // these are the tagger's
-		s.Templates = ""
-		s.Gazetteer = nil
-		s.Clusters = nil
+		s.Features = stage.Features{Lexicon: s.Lexicon}
 	}
 	return s, p.prepareSegmenting(s, kind)
 }
 
 // defaultSegmentingStep is for a segmenter that the method which was asked for could not train.
 func (p *plan) defaultSegmentingStep(d stage.Definition, base *stage.Stage) (*step, error) {
-	s := p.newStep(Segment, &methods.All[0], d, base)
-	s.Settings = stage.Settings{Seed: s.Seed, Threads: s.Threads, MaxMemory: s.MaxMemory, Log: s.Log, Progress: s.Progress}
+	s := p.newStep(Segment, methods.Default, d, base)
+	s.Features, s.Tunings = stage.Features{}, nil
 	return s, p.prepareSegmenting(s, stage.SpacedSegmenter)
 }
 
@@ -70,7 +70,7 @@ func (p *plan) prepareSegmenting(s *step, kind *stage.UnitSegmenter) (err error)
 		return err
 	}
 	switch {
-	case kind == stage.SpacedSegmenter:
+	case !kind.Traits().Unspaced:
 		s.Unknown = ""
 		return s.prepare(labelRuns(p.sentences), labelRuns(p.Dev))
 	case p.hasPartialMarks():

@@ -19,8 +19,12 @@ const LargeCorpus = 500_000
 // A Method trains and loads one kind of Scorer.
 type Method struct {
 	Name string
-	// Check refuses settings that the method would ignore.
-	Check func(*Settings) error
+	// ReadsColumns says that it can weigh more of a token than its text: Features, attributes and other stages.
+	ReadsColumns bool
+	// Iterates says that it reports Progress.
+	Iterates bool
+	// Takes, which may be nil, reports whether it heeds a Tuning.
+	Takes func(Tuning) bool
 	// Prepare finds every fault that it can without training, and gives the job's
 	// stage its resources. It returns the training to run.
 	Prepare func(*Job) (TrainFunc, error)
@@ -41,23 +45,54 @@ type Function struct {
 
 // Settings are those fields of tagger.Options that steer a Method.
 type Settings struct {
+	Features
+	Tunings   []Tuning
+	Threads   int
+	MaxMemory int64
+	Log       func(line string)
+	Progress  func(Progress)
+}
+
+// Features are what a method that reads columns is to look at.
+type Features struct {
 	Templates, TemplateName string
 	Functions               []Function
 	Lexicon                 *lexicon.Lexicon
 	Gazetteer               []lexicon.Entry
 	Clusters                *features.Clusters
+}
 
-	L1, MinWeight        float64
-	L2, Smoothing        *float64
-	MinCount, Iterations int
-	WeightSet, Trainer   string
-	Order                int
-	Seed                 uint64
-	Threads, Patience    int
-	MaxMemory            int64
+// A Tuning holds settings that belong to a method, in whose package its type is.
+type Tuning interface {
+	// Check refuses values that are out of range, or any at all if they would not be heeded.
+	Check(heeded bool) error
+}
 
-	Log      func(line string)
-	Progress func(Progress)
+// Is is the Takes of a method whose settings are a T.
+func Is[T Tuning](t Tuning) bool {
+	_, is := t.(T)
+	return is
+}
+
+// TuningOf returns a method's settings, or their zero value.
+func TuningOf[T Tuning](s *Settings) (tuning T) {
+	if i := slices.IndexFunc(s.Tunings, Is[T]); i >= 0 {
+		return s.Tunings[i].(T)
+	}
+	return tuning
+}
+
+// Check refuses settings that are wrong, or that the method would ignore.
+func (m *Method) Check(s *Settings) error {
+	if !m.ReadsColumns && (s.Templates != "" || s.Functions != nil || s.Lexicon != nil || s.Gazetteer != nil || s.Clusters != nil) {
+		return fmt.Errorf("the method %s learns from words alone: templates and word lists are for a CRF", m.Name)
+	}
+	for _, tuning := range s.Tunings {
+		if err := tuning.Check(m.Takes != nil && m.Takes(tuning)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Logf tells the user of a decision.
@@ -69,6 +104,7 @@ func (s *Settings) Logf(format string, args ...any) {
 
 // Progress reports one iteration of training.
 type Progress struct {
+	Task       string
 	Iteration  int
 	Objective  float64
 	Stochastic bool
@@ -83,6 +119,7 @@ const Unknown = -1
 // A Job is the training of one stage.
 type Job struct {
 	Settings
+	Task  string
 	Stage Definition // all but what the Method fills in
 	Base  *Stage     // to continue from; may be nil. Its labels keep their numbers
 	Start *Stage     // what an interrupted run of this very job had made of Base; may be nil

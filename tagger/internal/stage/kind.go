@@ -31,6 +31,8 @@ type Traits struct {
 	Name string // in a model file
 	// Characters says that the tokens which it labels, or else those which it gives, are characters.
 	Characters bool
+	// Plain says that without inputs its scorer sees a sentence just as it is.
+	Plain bool
 	// TakesWords says that it can label words too, by the labels of their characters.
 	TakesWords bool
 	// MarksWords says that its labels give a token's place in a word.

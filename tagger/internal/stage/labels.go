@@ -9,22 +9,13 @@ import (
 // The kinds of stage that label the tokens they are given. Each input's labels are
 // a further column, and a stage without inputs reads the sentence's own columns.
 var (
-	WordLabels      Labeller = &tokenLabels{traits{Name: "word labels"}}
-	CharacterLabels Labeller = &tokenLabels{traits{Name: "character labels", Characters: true}}
+	WordLabels      Labeller = &tokenLabels{traits{Name: "word labels", Plain: true}}
+	CharacterLabels Labeller = &tokenLabels{traits{Name: "character labels", Plain: true, Characters: true}}
 	// WordMarks gives each character its place in a word, so it can split text too.
-	WordMarks = &wordMarks{tokenLabels{traits{Name: "word marks", Characters: true, MarksWords: true, Split: "segmenter", Unspaced: true}}}
+	WordMarks = &wordMarks{tokenLabels{traits{
+		Name: "word marks", Plain: true, Characters: true, MarksWords: true, Split: "segmenter", Unspaced: true,
+	}}}
 )
-
-// KindFor returns the kind that labels such tokens with such labels.
-func KindFor(characters bool, labels []string) Labeller {
-	switch {
-	case !characters:
-		return WordLabels
-	case MarksWords(labels):
-		return WordMarks
-	}
-	return CharacterLabels
-}
 
 type tokenLabels struct{ traits }
 
