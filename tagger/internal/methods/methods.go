@@ -25,3 +25,11 @@ func Named(name string) *stage.Method {
 	}
 	return nil
 }
+
+// Stored is Named for a model file, which may also hold an imported classifier.
+func Stored(name string) *stage.Method {
+	if imported := stage.HeadAlone.Method(); name == imported.Name {
+		return &imported
+	}
+	return Named(name)
+}

@@ -11,10 +11,11 @@ import (
 	"github.com/seqtag/seqtag/tagger/internal/methods"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/internal/template"
+	"github.com/seqtag/seqtag/tagger/internal/vectors"
 )
 
-// A manifest opens a file's directory. After it come the resources, the vocabulary
-// and the scorer of each stage that has a method. It changes only with the format.
+// A manifest opens a file's directory. After it come the resources, the vocabulary,
+// any head and the scorer of each stage that has a method. It changes only with the format.
 type manifest struct {
 	// Stages has every stage after those that it reads, also one that only others read.
 	Stages []stageRecord `json:"stages"`
@@ -28,6 +29,7 @@ type stageRecord struct {
 	Inputs []int  `json:"inputs,omitempty"`
 	Origin *int   `json:"origin,omitempty"`
 	Method string `json:"method,omitempty"`
+	Head   bool   `json:"head,omitempty"`
 
 	Labels []string      `json:"labels,omitempty"`
 	Scheme scheme.Scheme `json:"scheme,omitempty"`
@@ -102,16 +104,21 @@ func storeModel(w *wire.Writer, m stage.Model) error {
 		return err
 	}
 	w.Text(string(text))
+	var encoders encoderWriter
 	for _, st := range stored {
-		storeStage(w, st)
+		storeStage(w, st, &encoders)
 	}
 	return nil
 }
 
-func storeStage(w *wire.Writer, st *stage.Stage) {
+func storeStage(w *wire.Writer, st *stage.Stage, encoders *encoderWriter) {
 	if st.Scorer != nil {
 		st.Resources.Store(w)
 		w.Set(st.Vocabulary)
+		if st.Head != nil {
+			encoders.store(w, st.Head.Encoder)
+			st.Head.Store(w)
+		}
 		st.Scorer.Store(w)
 	}
 }
@@ -122,14 +129,14 @@ func BytesAdded(stages []*stage.Stage, held template.Resources) int {
 	held.Store(&w)
 	before := w.ArrayBytes()
 	for _, st := range stages {
-		storeStage(&w, st)
+		storeStage(&w, st, new(encoderWriter))
 	}
 	return w.ArrayBytes() - before
 }
 
 func recordOf(st *stage.Stage) stageRecord {
 	record := stageRecord{
-		Name: st.Name, Kind: st.Kind.Traits().Name, Labels: st.Labels, Scheme: st.Scheme, Masked: st.Masked,
+		Name: st.Name, Kind: st.Kind.Traits().Name, Labels: st.Labels, Scheme: st.Scheme, Masked: st.Masked, Head: st.Head != nil,
 		Table: tableRecord(st.Table), Reading: readingRecord(st.Reading), Training: trainingRecord(st.Training),
 	}
 	if st.Scorer != nil {
@@ -165,8 +172,9 @@ func loadModel(r *wire.Reader, functions []stage.Function) (m stage.Model, err e
 		return m, wire.ErrDamaged
 	}
 	var loaded []*stage.Stage
+	var encoders encoderReader
 	for _, record := range head.Stages {
-		st, err := loadStage(r, record, loaded, functions)
+		st, err := loadStage(r, record, loaded, &encoders, functions)
 		if err != nil {
 			return m, err
 		}
@@ -180,9 +188,9 @@ func loadModel(r *wire.Reader, functions []stage.Function) (m stage.Model, err e
 	return m, r.Finish()
 }
 
-func loadStage(r *wire.Reader, record stageRecord, earlier []*stage.Stage, functions []stage.Function) (*stage.Stage, error) {
+func loadStage(r *wire.Reader, record stageRecord, earlier []*stage.Stage, encoders *encoderReader, functions []stage.Function) (*stage.Stage, error) {
 	kind := slices.IndexFunc(stage.Kinds, func(k stage.Kind) bool { return k.Traits().Name == record.Kind })
-	method := methods.Named(record.Method)
+	method := methods.Stored(record.Method)
 	if kind < 0 || method == nil && record.Method != "" {
 		return nil, fmt.Errorf("the model has a stage of kind %q and method %q, which this release does not know: "+
 			"it is from a later release, or is damaged", record.Kind, record.Method)
@@ -205,6 +213,13 @@ func loadStage(r *wire.Reader, record stageRecord, earlier []*stage.Stage, funct
 	}
 	d.Resources = template.LoadResources(r)
 	d.Vocabulary = r.Set()
+	if record.Head {
+		encoder, err := encoders.load(r)
+		if err != nil {
+			return nil, err
+		}
+		d.Head = vectors.LoadHead(r, encoder, len(d.Labels))
+	}
 	scorer, err := method.Load(r, &d, functions)
 	if err != nil {
 		return nil, err

@@ -67,15 +67,8 @@ func (t *Tokenizer) Append(dst []Piece, text string, m *Memory) []Piece {
 	return t.method.appendPieces(dst, text, t, m)
 }
 
-// KeepsSpaces reports whether a space is part of the piece after it, so that a word
-// is read as a word only after one.
-func (t *Tokenizer) KeepsSpaces() bool {
-	_, keeps := t.method.(*bytePair)
-	return keeps
-}
-
-// Knows reports whether the vocabulary can spell a text without Unknown.
-func (t *Tokenizer) Knows(text string) bool {
+// knows reports whether the vocabulary can spell a text without Unknown.
+func (t *Tokenizer) knows(text string) bool {
 	return !slices.ContainsFunc(t.Append(nil, text, new(Memory)), func(p Piece) bool { return p.ID == t.Unknown })
 }
 
@@ -83,7 +76,7 @@ func (t *Tokenizer) Knows(text string) bool {
 // capitals and t leaves them unknown, as that of bert-base-chinese does. Otherwise it returns t.
 func (t *Tokenizer) CoveringCapitals() *Tokenizer {
 	method, ok := t.method.(*wordPiece)
-	if !ok || t.Knows("A") || !t.Knows("a") {
+	if !ok || t.knows("A") || !t.knows("a") {
 		return t
 	}
 	method = new(*method)
@@ -116,6 +109,7 @@ func Load(r *wire.Reader) *Tokenizer {
 	case unigramMethod:
 		t.method = loadUnigram(r, t.Size)
 	}
-	r.Require(t.Unknown >= 0 || t.KeepsSpaces())
+	_, spellsAll := t.method.(*bytePair)
+	r.Require(t.Unknown >= 0 || spellsAll)
 	return t
 }

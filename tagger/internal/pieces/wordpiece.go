@@ -85,7 +85,7 @@ func (p *wordPiece) normalize(dst []character, text string) []character {
 			dst = p.appendCased(dst, character{r, span})
 		}
 		for _, part := range string(parts) {
-			if !unicode.Is(unicode.Mn, part) {
+			if !isAccent(part) {
 				dst = p.appendCased(dst, character{part, span})
 			}
 		}
@@ -108,6 +108,11 @@ var oldCharacters = sync.OnceValue(func() *unicode.RangeTable { return rangetabl
 
 func isOld(r rune) bool { return unicode.Is(oldCharacters(), r) }
 
+// isAccent and isPunctuation name the characters whose category has changed since.
+func isAccent(r rune) bool {
+	return r == 0x1734 || unicode.Is(unicode.Mn, r) && r != 0x1885 && r != 0x1886 && r != 0xA9BD && r != 0x111C9
+}
+
 func isNoise(r rune) bool {
 	if r < utf8.RuneSelf {
 		return unicode.IsControl(r) && r != '\t' && r != '\n' && r != '\r'
@@ -119,7 +124,7 @@ func isPunctuation(r rune) bool {
 	if r < utf8.RuneSelf {
 		return unicode.IsPunct(r) || r > ' ' && r < 0x7F && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	}
-	return !isHan(r) && unicode.IsPunct(r) && isOld(r)
+	return r == 0x166D || r == 0x111C9 || !isHan(r) && unicode.IsPunct(r) && isOld(r)
 }
 
 // isHan has BERT's own ranges, which are not quite Unicode's.

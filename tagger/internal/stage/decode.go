@@ -28,6 +28,7 @@ const (
 type worker struct {
 	*Stage
 	adder       Adder
+	doc         *Doc // that the instance is part of, or nil
 	instance    Instance
 	firstOrder  lattice.Lattice
 	secondOrder lattice.SecondOrder
@@ -50,6 +51,7 @@ func (st *Stage) borrow() *worker {
 func (st *Stage) release(w *worker) {
 	clear(w.instance.Columns) // so that the pool does not keep the text alive
 	w.instance.Source = nil
+	w.doc = nil
 	st.workers.Put(w)
 }
 
@@ -57,6 +59,7 @@ func (st *Stage) release(w *worker) {
 // The lattice has a position for each token.
 func (w *worker) decode(d *Doc, tokens []Span) (l Lattice, err error) {
 	in := &w.instance
+	w.doc = d
 	if err := w.Kind.(Labeller).Show(in, &w.Definition, d, tokens); err != nil {
 		return nil, err
 	}
@@ -108,6 +111,11 @@ func (w *worker) score(allowed [][]int) (Lattice, error) {
 	}
 	if err := w.adder.AddScores(l, in); err != nil {
 		return nil, err
+	}
+	if w.Head != nil {
+		if err := w.addHead(l.State); err != nil {
+			return nil, err
+		}
 	}
 	// Under a mask, a label outside the beam may be the only legal one.
 	for t := 0; w.description.Beam > 0 && !w.Masked && t < n; t++ {

@@ -8,6 +8,7 @@ import (
 	"github.com/seqtag/seqtag/internal/plaintext"
 	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/tagger/internal/dictionary"
+	"github.com/seqtag/seqtag/tagger/internal/vectors"
 )
 
 // A Span is a range of bytes in a text.
@@ -40,6 +41,7 @@ type Doc struct {
 	// The layers of the sentence in hand.
 	splits    []split
 	labelings []labeling
+	vectors   *vectors.Layer // nil until a stage has a head
 
 	// Memory that the above are cut from.
 	words, pieces []Span
@@ -99,6 +101,7 @@ func (d *Doc) load(s *corpus.Sentence, needsText bool) {
 func (d *Doc) dropLayers() {
 	d.splits = d.splits[:0]
 	d.labelings = d.labelings[:0]
+	d.vectors.Drop()
 	d.pieces = d.pieces[:0]
 	d.numbers = d.numbers[:0]
 }

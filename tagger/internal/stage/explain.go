@@ -65,6 +65,8 @@ func (st *Stage) Export(w io.Writer) error {
 	switch {
 	case !ok:
 		return errors.New("only a CRF can be exported, and this model is none")
+	case st.Head != nil:
+		return errors.New("CRF++ has no place for an encoder")
 	case st.Table.Attributes:
 		return errors.New("CRF++ has no place for attributes that do not come from templates")
 	case len(st.Inputs) > 0:
@@ -99,9 +101,18 @@ func (p *Pipeline) Explain(s *corpus.Sentence, t int) (best, second Candidate, e
 	if err != nil {
 		return best, second, err
 	}
+	var ofHead []float64
+	if st.Head != nil {
+		if ofHead, err = st.headVote(instance, t); err != nil {
+			return best, second, err
+		}
+	}
 	candidate := func(label int) (Candidate, error) {
 		path[t] = label
 		votes, err := explainer.Votes(instance, path, t)
+		if ofHead != nil {
+			votes = append(votes, Weight{"encoder", ofHead[label]})
+		}
 		return Candidate{st.Labels[label], marginals[label], votes}, err
 	}
 	others := slices.Clone(marginals)

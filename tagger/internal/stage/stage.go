@@ -7,7 +7,7 @@
 //	text ─ Split ─► tokens ─ Show ─► columns ─ AddScores ─► lattice ─ constraints, Viterbi ─► labels
 //
 // What a stage reads and gives is its [Kind], which has Split or Show. How it weighs
-// labels is its [Scorer]. The rest is the stage's own, in worker.decode.
+// labels is its [Scorer] and, with an encoder, its Head. The rest is the stage's own, in worker.decode.
 package stage
 
 import (
@@ -21,6 +21,7 @@ import (
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/models/lattice"
 	"github.com/seqtag/seqtag/tagger/internal/template"
+	"github.com/seqtag/seqtag/tagger/internal/vectors"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
@@ -50,6 +51,8 @@ type Definition struct {
 	Scheme    scheme.Scheme
 	Masked    bool // decoding obeys the scheme
 	Resources template.Resources
+	// Head, unless nil, scores the labels from an encoder's vectors. The stage sums it with its scorer.
+	Head *vectors.Head
 
 	Vocabulary *wire.Set // the training words
 	Table      Table
