@@ -1,3 +1,5 @@
+//go:build !(amd64 || arm64) || purego
+
 package neural
 
 const hasAssembly = false
@@ -7,10 +9,9 @@ var (
 	addNormalizeAsm = addNormalizePlain
 	geluAsm         = geluPlain
 	softmaxAsm      = softmaxPlain
-	rotateAsm       = rotatePlain
 	roundAsm        = roundPlain
 )
 
-func productKernels() []productKernel { return nil }
+func rotateAsm(x []float32, _ *[3 * lanes]float32) float32 { return rotatePlain(x) }
 
-func product() productKernel { return productPlain }
+func productKernels() []productKernel { return nil }

@@ -5,22 +5,22 @@ import (
 	"slices"
 )
 
-// Multiply sets dst to the product of a, which is rows × depth, and b, which is
-// depth × columns. Each matrix has its rows a stride apart. rows is a multiple of
-// Tile, and columns of Panel.
-func Multiply(dst, a, b []float32, dstStride, aStride, bStride, rows, depth, columns int) {
+// Multiply sets dst to the product of a, which is Tile × depth, and b, which is
+// depth × columns. Each matrix has its rows a stride apart. columns is a multiple of
+// Panel.
+func Multiply(dst, a, b []float32, dstStride, aStride, bStride, depth, columns int) {
 	if hasAssembly {
-		multiplyAsm(dst, a, b, dstStride, aStride, bStride, rows, depth, columns)
+		multiplyAsm(dst, a, b, dstStride, aStride, bStride, depth, columns)
 	} else {
-		multiplyPlain(dst, a, b, dstStride, aStride, bStride, rows, depth, columns)
+		multiplyPlain(dst, a, b, dstStride, aStride, bStride, depth, columns)
 	}
 }
 
 // Tile is how many rows Multiply computes together.
 const Tile = 4
 
-func multiplyPlain(dst, a, b []float32, dstStride, aStride, bStride, rows, depth, columns int) {
-	for i := range rows {
+func multiplyPlain(dst, a, b []float32, dstStride, aStride, bStride, depth, columns int) {
+	for i := range Tile {
 		sums := dst[i*dstStride:][:columns]
 		clear(sums)
 		for k, factor := range a[i*aStride:][:depth] {

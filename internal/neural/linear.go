@@ -1,6 +1,11 @@
 package neural
 
-import "github.com/seqtag/seqtag/internal/wire"
+import (
+	"slices"
+	"sync"
+
+	"github.com/seqtag/seqtag/internal/wire"
+)
 
 // A Linear is a matrix of weights in 8 bits, with a bias for each output.
 //
@@ -64,7 +69,11 @@ func finestStep(row []float32) float32 {
 // Apply computes the outputs from first up to last, both multiples of Block, for each
 // row of x. The rows and their steps come from Quantize. dst has Outputs values a row.
 func (l *Linear) Apply(dst []float32, x []uint8, steps []float32, first, last int) {
-	product()(dst[first:], x, steps, l.weights[first*l.Inputs:], l.offsets[first:], l.steps[first:], l.bias[first:last], l.Inputs, l.Outputs)
+	l.apply(product(), dst, x, steps, first, last)
+}
+
+func (l *Linear) apply(kernel productKernel, dst []float32, x []uint8, steps []float32, first, last int) {
+	kernel(dst[first:], x, steps, l.weights[first*l.Inputs:], l.offsets[first:], l.steps[first:], l.bias[first:last], l.Inputs, l.Outputs)
 }
 
 // A productKernel has a row for each of rowSteps, and a column for each of bias.
@@ -85,6 +94,36 @@ func productPlain(dst []float32, x []uint8, rowSteps []float32, weights []uint8,
 		}
 	}
 }
+
+// product is the fastest kernel that the processor has and that gives the plain one's
+// answers, on every size of tile.
+var product = sync.OnceValue(func() productKernel {
+	const inputs, outputs, mostRows = 2 * Block, Block, 17
+	values := make([]float32, outputs*inputs)
+	x := make([]uint8, mostRows*inputs)
+	for i := range values {
+		values[i] = float32(i*i%251 - 125)
+		x[i%len(x)] = uint8(i * i % 257)
+	}
+	l, steps := NewLinear(slices.Clone(values), values[:outputs]), values[:mostRows]
+	want := make([]float32, mostRows*outputs)
+	l.apply(productPlain, want, x, steps, 0, outputs)
+	agrees := func(kernel productKernel) bool {
+		for rows := 1; rows <= mostRows; rows++ {
+			got := make([]float32, rows*outputs)
+			l.apply(kernel, got, x, steps[:rows], 0, outputs)
+			if !slices.Equal(got, want[:len(got)]) {
+				return false
+			}
+		}
+		return true
+	}
+	kernels := productKernels()
+	if i := slices.IndexFunc(kernels, agrees); i >= 0 {
+		return kernels[i]
+	}
+	return productPlain
+})
 
 // Write stores the arrays as the kernels use them.
 func (l *Linear) Write(w *wire.Writer) {

@@ -10,6 +10,8 @@ package neural
 
 import "math"
 
+//go:generate go run -C ../../tools ./genasm/neural
+
 const (
 	lanes = 8
 

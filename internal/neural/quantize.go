@@ -36,9 +36,16 @@ func Restore(dst []float32, x []uint8, step float32) {
 // magnitude. Done twice, it multiplies by Block.
 func rotate(x []float32) (peak float32) {
 	if hasAssembly {
-		return rotateAsm(x)
+		return rotateAsm(x, &signs)
 	}
 	return rotatePlain(x)
+}
+
+// signs are for the assembly, whose lanes pair with those 1, 2 and 4 away.
+var signs = [3 * lanes]float32{
+	1, -1, 1, -1, 1, -1, 1, -1,
+	1, 1, -1, -1, 1, 1, -1, -1,
+	1, 1, 1, 1, -1, -1, -1, -1,
 }
 
 func rotatePlain(x []float32) (peak float32) {

@@ -99,7 +99,7 @@ func (p *pass) attendHead(s *workspace, projected matrix, w window, head int) {
 	for first := 0; first < n; first += neural.Tile {
 		// The last tile may reach past the window. Its spare rows are dropped.
 		rows := min(neural.Tile, n-first)
-		neural.Multiply(scores.values, queries[first*stride:], transposed, padded, stride, padded, neural.Tile, size, padded)
+		neural.Multiply(scores.values, queries[first*stride:], transposed, padded, stride, padded, size, padded)
 		for i := range rows {
 			row := scores.row(i)
 			for j := n; j < padded; j++ {
@@ -107,7 +107,7 @@ func (p *pass) attendHead(s *workspace, projected matrix, w window, head int) {
 			}
 			neural.Softmax(row)
 		}
-		neural.Multiply(gathered.values, scores.values, values, size, padded, stride, neural.Tile, n, size)
+		neural.Multiply(gathered.values, scores.values, values, size, padded, stride, n, size)
 		for i := range rows {
 			copy(p.mixed.row(w.row + first + i)[head*size:], gathered.row(i))
 		}
