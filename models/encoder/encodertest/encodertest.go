@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -169,4 +170,20 @@ func (c *Checkpoint) Write(t testing.TB) string {
 		}
 	}
 	return folder
+}
+
+// Real returns the folder of a checkpoint such as "FacebookAI/roberta-base", in the
+// hub cache that SEQTAG_CHECKPOINTS names. Without that variable it skips the test.
+func Real(t testing.TB, name string) string {
+	t.Helper()
+	cache := os.Getenv("SEQTAG_CHECKPOINTS")
+	if cache == "" {
+		t.Skip("SEQTAG_CHECKPOINTS is not set")
+	}
+	folder := filepath.Join(cache, "models--"+strings.ReplaceAll(name, "/", "--"))
+	commit, err := os.ReadFile(filepath.Join(folder, "refs", "main"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return filepath.Join(folder, "snapshots", string(commit))
 }
