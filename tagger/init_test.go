@@ -148,6 +148,11 @@ func TestInitKeepsAnotherSetOfTagsApart(t *testing.T) {
 	wantError(t, errorOf(Train(t.Context(), slash("They/A knock/B at/C doors/D"), Options{Init: m})), "Options.Stage=labels")
 }
 
+func TestInitKeepsTheFieldsOfRecordsFromEntities(t *testing.T) {
+	records := slices.Repeat(slash("12/B-NUMBER Mill/B-STREET Lane/I-STREET Leeds/B-TOWN"), 20)
+	wantError(t, errorOf(Train(t.Context(), records, Options{Init: trained("spans")})), "Options.Stage=entities")
+}
+
 func TestInitWritesSpansAsTheStageDoes(t *testing.T) {
 	base := trained("spans")
 	for _, line := range []string{"Ask/O Zed/B-PER Quill/E-PER in/O Ulm/S-LOC", "Ask/O Zed/I-PER Quill/I-PER in/O Ulm/I-LOC"} {

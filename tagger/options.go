@@ -63,7 +63,7 @@ type Language struct {
 // LanguageOf returns the one of some languages that a corpus is in, or the zero value.
 func LanguageOf(sentences []corpus.Sentence, languages ...Language) Language {
 	sentences, _ = TokenizeRanges(sentences, nil) // Train reports a bad range
-	name := plan.LanguageOf(stage.WritingOf(stage.WordsOf(sentences)))
+	name := plan.LanguageOf(sentences)
 	if i := slices.IndexFunc(languages, func(l Language) bool { return l.Name == name }); i >= 0 {
 		return languages[i]
 	}

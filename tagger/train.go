@@ -35,6 +35,11 @@ func Train(ctx context.Context, sentences []corpus.Sentence, o Options) (*Tagger
 	if o.Dev, err = usable(o.Dev); err != nil {
 		return nil, err
 	}
+	if name := o.Language.Name; name != "" {
+		if found := plan.LanguageOf(sentences); found != "" && found != name {
+			return nil, fmt.Errorf("the corpus is in another language than Options.Language: give %s.Language", found)
+		}
+	}
 	m, err := plan.Train(ctx, sentences, o.request())
 	if m == nil {
 		return nil, err

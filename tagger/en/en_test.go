@@ -48,6 +48,30 @@ func TestAdaptingKeepsTheRest(t *testing.T) {
 	}
 }
 
+func TestTrainingRefusesAnotherLanguage(t *testing.T) {
+	var foreign, list []corpus.Sentence
+	for _, stem := range strings.Fields("habl cant bail mir lleg pens llam trabaj compr camin escuch") {
+		for _, ending := range strings.Fields("amos aron aban aste ando aremos aba ara emos asteis") {
+			foreign = append(foreign, corpus.Sentence{Words: []string{stem + ending}, Labels: []string{"VERB"}})
+		}
+	}
+	for _, stem := range strings.Fields("walk talk jump look call work play help ask open start turn need want show seem add wait stay kill pull pass watch learn cook visit") {
+		for _, ending := range []string{"", "s", "ed", "ing"} {
+			list = append(list, corpus.Sentence{Words: []string{stem + ending}, Labels: []string{"VERB"}})
+		}
+	}
+	o := tagger.Options{Init: must(Load()), Iterations: 1}
+	must(tagger.Train(t.Context(), list, o)) // English, though no prose
+	chinese := []corpus.Sentence{{Words: []string{"北京"}, Labels: []string{"PROPN"}}}
+	_, initErr := tagger.Train(t.Context(), foreign, o)
+	_, languageErr := tagger.Train(t.Context(), chinese, tagger.Options{Language: Language})
+	for _, err := range []error{initErr, languageErr} {
+		if err == nil || !strings.Contains(err.Error(), "another language") {
+			t.Errorf("got the error %v", err)
+		}
+	}
+}
+
 func TestEmojiAndNumbersOfEveryForm(t *testing.T) {
 	words := strings.Fields("It fell to -4.75 or 10⁻³ 😍 but rose")
 	if got := must(must(Load()).TagWords(words)); got[3] != "NUM" || got[5] != "NUM" || got[6] != "SYM" {

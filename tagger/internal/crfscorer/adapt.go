@@ -94,6 +94,19 @@ func (tr *training) parentsOfNewLabels() ([][]float64, error) {
 	return parents, err
 }
 
+// favourOutside makes a new stage slower to claim a span. A narrow corpus has one in nearly
+// every sentence and few other names, so the stage would take any name for its own.
+func (tr *training) favourOutside(m *crf.Model) {
+	bonus := float32(1-tr.breadth) / 2
+	for cell := range m.Transitions {
+		for _, label := range []int{cell / m.Labels, cell % m.Labels} {
+			if len(tr.Stage.Scheme.Spans(tr.Stage.Labels[label:label+1])) == 0 {
+				m.Transitions[cell] += bonus
+			}
+		}
+	}
+}
+
 // renumbered returns weights under the numbers that another alphabet gives their attributes.
 func renumbered(w *crf.Weights, from, to *template.Alphabet) (moved crf.Weights) {
 	oldIDs := map[uint32]uint32{}

@@ -16,7 +16,7 @@ type training struct {
 	*stage.Job
 	Tuning
 	base          *Scorer // may be nil
-	breadth       breadth // set only with a base
+	breadth       breadth // set only beside an initial model
 	recipe        recipe
 	sources       Sources
 	templatesName string
@@ -24,9 +24,11 @@ type training struct {
 
 func prepare(j *stage.Job) (stage.TrainFunc, error) {
 	tr := &training{Job: j, Tuning: stage.TuningOf[Tuning](&j.Settings)}
+	if j.Base != nil || j.Rivals {
+		tr.breadth = breadthOf(j)
+	}
 	if j.Base != nil {
 		tr.base = j.Base.Scorer.(*Scorer)
-		tr.breadth = breadthOf(j)
 		j.Stage.Resources = cmp.Or(j.Start, j.Base).Resources
 		if _, err := pickFunctions(tr.base.functionNames(), j.Functions); err != nil {
 			return nil, err

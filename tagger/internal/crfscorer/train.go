@@ -64,6 +64,9 @@ func (tr *training) run(ctx context.Context) (stage.Scorer, error) {
 
 	result = watch.conclude(result)
 	weights.Model = *result.Model
+	if tr.Rivals {
+		tr.favourOutside(&weights.Model)
+	}
 	step := tr.compact(&weights.Model)
 	tr.Logf("objective %.4f, %d non-zero weights", result.Objective, weights.NonZero())
 	return New(x.Sources, weights, step), nil

@@ -204,6 +204,7 @@ func (l *labelling) step() (s *step, err error) {
 		return nil, err
 	}
 	s = l.newStep(Tag, l.method, *d, l.base)
+	s.Rivals = l.Init != nil && l.base == nil && d.Scheme != scheme.None && slices.ContainsFunc(l.Init.Stages, (*stage.Stage).MarksSpans)
 	if err := s.prepare(instances, dev); err != nil {
 		return nil, err
 	}

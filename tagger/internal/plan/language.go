@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/internal/fold"
 	"github.com/seqtag/seqtag/internal/option"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
@@ -15,8 +16,8 @@ import (
 )
 
 // LanguageOf returns zh or en, or "" for a language that has no built-in model.
-func LanguageOf(w stage.Writing) string {
-	switch {
+func LanguageOf(sentences []corpus.Sentence) string {
+	switch w := stage.WritingOf(stage.WordsOf(sentences)); {
 	case w.Han:
 		return "zh"
 	case w.English:
@@ -44,7 +45,7 @@ func (p *plan) checkLanguage() error {
 		return nil
 	}
 	remedy := option.Errorf("train without %v", option.Named("Init"))
-	if name := LanguageOf(p.writing); name != "" {
+	if name := LanguageOf(p.sentences); name != "" {
 		remedy = option.Errorf("use %v, or %w", option.Set("Init", name), remedy)
 	}
 	return stage.Located(&p.sentences[0], 0, fmt.Errorf("the corpus is in another language than the model: %w", remedy))

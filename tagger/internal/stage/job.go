@@ -131,6 +131,8 @@ type Job struct {
 	// The instances, none of which is empty, and their labels end to end.
 	Sentences []corpus.Sentence
 	Gold      []int32
+	// Rivals says that the stage is new, and that its spans will compete with those of an older one.
+	Rivals bool
 	// Open marks the tokens that the corpus leaves outside its spans, though they may be in
 	// a span of a type that it does not mark. Their Gold is Base's guess among the OpenLabels.
 	Open       []bool
