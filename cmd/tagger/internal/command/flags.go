@@ -59,39 +59,29 @@ func EncodingFlag(encoding *string) cli.Flag {
 	}
 }
 
+// readerFlag sets a field of corpus.Options. They are checked together, since a column cannot hold both words and labels.
+func readerFlag(name, usage, otherwise string, field *string) cli.Flag {
+	check := func(c *cli.Context, _ string) error {
+		o := corpus.Options{Label: c.String("label"), WordColumn: c.String("word-column"), InputOffsets: c.String("input-offsets")}
+		return Usage(o.Check())
+	}
+	return &cli.StringFlag{Name: name, Usage: usage, DefaultText: otherwise, Destination: field, Action: check}
+}
+
 // LabelFlag is --label.
 func LabelFlag(label *string) cli.Flag {
-	return &cli.StringFlag{
-		Name:        "label",
-		Usage:       "the `COLUMN` of the labels: upos, xpos or a number counted from 0",
-		DefaultText: "UPOS, or the last column",
-		Destination: label,
-		Action: func(c *cli.Context, label string) error {
-			return Usage(corpus.Options{Label: label, WordColumn: c.String("word-column")}.Check())
-		},
-	}
+	return readerFlag("label", "the `COLUMN` of the labels: upos, xpos or a number counted from 0", "UPOS, or the last column", label)
 }
 
 // WordColumnFlag is --word-column.
 func WordColumnFlag(column *string) cli.Flag {
-	return &cli.StringFlag{
-		Name:        "word-column",
-		Usage:       "in columns, the words are in column `N`, counted from 0",
-		DefaultText: "0",
-		Destination: column,
-		Action: func(c *cli.Context, column string) error {
-			return Usage(corpus.Options{Label: c.String("label"), WordColumn: column}.Check())
-		},
-	}
+	return readerFlag("word-column", "in columns, the words are in column `N`, counted from 0", "0", column)
 }
 
 // CorpusFlags returns --format, --encoding, --label, --word-column and --input-offsets.
 func CorpusFlags(o *corpus.Options) []cli.Flag {
 	const usage = "the corpus's ranges count `UNIT`: chars, utf16, bytes or graphemes; chars-lf and the like count CRLF as one"
-	unit := &cli.StringFlag{
-		Name: "input-offsets", Usage: usage, DefaultText: "what the file shows", Destination: &o.InputOffsets,
-		Action: func(_ *cli.Context, unit string) error { return Usage(corpus.Options{InputOffsets: unit}.Check()) },
-	}
+	unit := readerFlag("input-offsets", usage, "what the file shows", &o.InputOffsets)
 	return []cli.Flag{FormatFlag(&o.Format), EncodingFlag(&o.Encoding), LabelFlag(&o.Label), WordColumnFlag(&o.WordColumn), unit}
 }
 
