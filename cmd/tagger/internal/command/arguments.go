@@ -1,7 +1,9 @@
 package command
 
 import (
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -42,10 +44,11 @@ func arrange(app *cli.App, args []string) (path, rest []string, err error) {
 		case name == "help" || name == "h":
 			return path, []string{"--help"}, nil
 		}
-		flag := findFlag(command, name)
-		if flag == nil {
+		i := slices.IndexFunc(command.Flags, func(flag cli.Flag) bool { return slices.Contains(flag.Names(), name) })
+		if i < 0 {
 			return path, nil, unknownFlag(command, name)
 		}
+		flag := command.Flags[i]
 		if slices.Contains(given, flag) && namesOneFile(flag) {
 			return path, nil, Usagef("%s is given twice, but takes one file", dashed(name))
 		}
@@ -57,9 +60,8 @@ func arrange(app *cli.App, args []string) (path, rest []string, err error) {
 			}
 			flags = append(flags, value)
 		}
-		// An unset shell variable, as in -m "$MODEL", must not select the default.
-		if takesValue(flag) && value == "" {
-			return path, nil, Usagef("%s needs a value", dashed(name))
+		if err := checkValue(flag, name, value); err != nil {
+			return path, nil, err
 		}
 	}
 
@@ -75,16 +77,22 @@ func arrange(app *cli.App, args []string) (path, rest []string, err error) {
 	return path, slices.Concat(flags, []string{"--"}, files), nil
 }
 
-func isFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
-
-func findFlag(command *cli.Command, name string) cli.Flag {
-	for _, flag := range command.Flags {
-		if slices.Contains(flag.Names(), name) {
-			return flag
+// checkValue refuses what the flag package would take: NaN and Inf for numbers, and
+// an unset shell variable, as in -m "$MODEL", for the default.
+func checkValue(flag cli.Flag, name, value string) error {
+	switch flag.(type) {
+	case *cli.Float64Flag, *cli.Float64SliceFlag:
+		if x, err := strconv.ParseFloat(strings.TrimSpace(value), 64); err == nil && (math.IsNaN(x) || math.IsInf(x, 0)) {
+			return Usagef("%s needs a finite number, not %v", dashed(name), x)
 		}
+	}
+	if takesValue(flag) && value == "" {
+		return Usagef("%s needs a value", dashed(name))
 	}
 	return nil
 }
+
+func isFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
 
 func takesValue(flag cli.Flag) bool {
 	f, ok := flag.(cli.DocGenerationFlag)

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"runtime/debug"
 	"strings"
 
@@ -88,7 +87,7 @@ func (p Program) newApp(con *Console, help io.Writer) *cli.App {
 		UsageText:   "tagger COMMAND [flags] [FILE...]",
 		Description: p.Description,
 		Commands:    append(p.Commands(con), completionCommand(con)),
-		Flags:       []cli.Flag{&cli.BoolFlag{Name: "version", Usage: "print the version"}},
+		Flags:       []cli.Flag{&cli.BoolFlag{Name: "version", Usage: "print the version", DisableDefaultText: true}},
 		// Only --version gets this far without a command.
 		Action: func(*cli.Context) error {
 			_, err := fmt.Fprintln(con.Stdout, "tagger", p.version())
@@ -101,7 +100,6 @@ func (p Program) newApp(con *Console, help io.Writer) *cli.App {
 		OnUsageError:              onUsageError,
 		ExitErrHandler:            func(*cli.Context, error) {}, // the default calls os.Exit
 	}
-	tidyFlags(app.Flags)
 	prepare(app.Commands)
 	return app
 }
@@ -114,51 +112,18 @@ func prepare(commands []*cli.Command) {
 		if len(command.Subcommands) == 0 {
 			command.CustomHelpTemplate = cli.CommandHelpTemplate
 		}
-		if action := command.Action; action != nil {
-			command.Action = func(c *cli.Context) error {
-				if err := checkFinite(c); err != nil {
-					return err
-				}
-				return action(c)
+		for _, flag := range command.Flags {
+			if toggle, ok := flag.(*cli.BoolFlag); ok && !toggle.Value {
+				toggle.DisableDefaultText = true // keeps "(default: false)" out of the help
 			}
 		}
-		tidyFlags(command.Flags)
 		prepare(command.Subcommands)
-	}
-}
-
-// tidyFlags keeps "(default: false)" out of the help.
-func tidyFlags(flags []cli.Flag) {
-	for _, flag := range flags {
-		if toggle, ok := flag.(*cli.BoolFlag); ok && !toggle.Value {
-			toggle.DisableDefaultText = true
-		}
 	}
 }
 
 func onUsageError(_ *cli.Context, err error, _ bool) error {
 	message := strings.Replace(err.Error(), ": parse error", ": it is not a number of the right kind", 1)
 	return usageError{errors.New(message)}
-}
-
-// checkFinite refuses NaN and Inf, which the flag package takes for numbers.
-func checkFinite(c *cli.Context) error {
-	for _, flag := range c.Command.Flags {
-		name := flag.Names()[0]
-		var values []float64
-		switch flag.(type) {
-		case *cli.Float64Flag:
-			values = []float64{c.Float64(name)}
-		case *cli.Float64SliceFlag:
-			values = c.Float64Slice(name)
-		}
-		for _, value := range values {
-			if c.IsSet(name) && (math.IsNaN(value) || math.IsInf(value, 0)) {
-				return Usagef("%s needs a finite number, not %v", dashed(name), value)
-			}
-		}
-	}
-	return nil
 }
 
 func (p Program) version() string {
