@@ -23,10 +23,17 @@ func (con *Console) Warn(err error) { fmt.Fprintln(con.Stderr, "tagger:", reword
 
 func reword(err error) string { return option.Reword(err, asFlag) }
 
+var irregularFlags = map[option.Setting]string{
+	option.Set("NoScheme", true): "--scheme none",
+	option.Named("Columns"):      "--column",
+	option.Set("Decimal", "'.'"): "--decimal point",
+	option.Set("Decimal", "','"): "--decimal comma",
+}
+
 // asFlag spells WordColumn as --word-column.
 func asFlag(s option.Setting) string {
-	if s.Field == "NoScheme" {
-		return "--scheme none"
+	if flag, ok := irregularFlags[s]; ok {
+		return flag
 	}
 	flag := []rune("--")
 	previous := 'A'

@@ -3,7 +3,6 @@ package series
 import (
 	"cmp"
 	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/seqtag/seqtag/cmd/tagger/internal/command"
 	"github.com/seqtag/seqtag/corpus"
-	"github.com/seqtag/seqtag/internal/option"
 	"github.com/seqtag/seqtag/models/hmm"
 )
 
@@ -26,7 +24,7 @@ var (
 func (in *input) readTable(con *command.Console, r io.Reader, name string) (*observations, error) {
 	table, err := in.readSeries(con, r, name)
 	if err != nil {
-		return nil, withFlags(err)
+		return nil, err
 	}
 	var ids, states []string
 	if in.sequenceColumn != "" {
@@ -104,19 +102,6 @@ func (in *input) readSeries(con *command.Console, r io.Reader, name string) (*co
 	}
 	s.Symbols, err = in.categories.Read(s, s.Columns[0])
 	return s, err
-}
-
-// withFlags spells the options that the usual rewording would get wrong.
-func withFlags(err error) error {
-	reworded := strings.NewReplacer(
-		option.Named("Columns").String(), "--column",
-		option.Set("Decimal", "'.'").String(), "--decimal point",
-		option.Set("Decimal", "','").String(), "--decimal comma",
-	).Replace(err.Error())
-	if reworded == err.Error() {
-		return err
-	}
-	return errors.New(reworded)
 }
 
 // looksLikeTable reports whether text that came as lines of symbols is more likely CSV.
