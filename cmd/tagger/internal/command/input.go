@@ -28,24 +28,24 @@ func (con *Console) eachFile(ctx context.Context, args []string, o corpus.Option
 		return err
 	}
 	for _, path := range paths {
-		if err := con.ReadInput(ctx, path, read); err != nil {
+		if _, err := Read(ctx, con, path, func(r io.Reader, name string) (any, error) { return nil, read(r, name) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// ReadInput is EachInput for one file, or for "-".
-func (con *Console) ReadInput(ctx context.Context, path string, read func(r io.Reader, name string) error) error {
+// Read returns what parse makes of one file, or of "-", which is opened as in EachInput.
+func Read[T any](ctx context.Context, con *Console, path string, parse func(r io.Reader, name string) (T, error)) (parsed T, err error) {
 	if path == "-" {
-		return read(interruptible{ctx, con.Stdin}, StdinName)
+		return parse(interruptible{ctx, con.Stdin}, StdinName)
 	}
 	file, err := textio.Open(path)
 	if err != nil {
-		return err
+		return parsed, err
 	}
 	defer file.Close()
-	return read(interruptible{ctx, file}, path)
+	return parse(interruptible{ctx, file}, path)
 }
 
 // EachReader is EachInput for files of sentences.

@@ -91,7 +91,7 @@ func readStructure(c *cli.Context, con *command.Console, modelPath string) ([]gr
 	if modelPath == "" {
 		return parseFamilies(families)
 	}
-	model, err := readModel(c, con, modelPath)
+	model, err := command.Read(c.Context, con, modelPath, graph.Read)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -4,7 +4,6 @@ package graph
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -48,7 +47,7 @@ func query(con *command.Console, cmd *cli.Command, answer func(question) error) 
 				cmd.Name, c.Args().First())
 		}
 		q := question{Context: c}
-		if q.model, err = readModel(c, con, modelPath); err != nil {
+		if q.model, err = command.Read(c.Context, con, modelPath, graph.Read); err != nil {
 			return err
 		}
 		if q.evidence, err = parseEvidence(c.StringSlice("evidence"), namesOf(q.model.Variables())); err != nil {
@@ -72,14 +71,6 @@ func modelFlag(path *string, usage string) *cli.StringFlag {
 
 func evidenceFlag() cli.Flag {
 	return &cli.StringSliceFlag{Name: "evidence", Aliases: []string{"e"}, Usage: "observe `VAR=STATE`; repeat it for more variables"}
-}
-
-func readModel(c *cli.Context, con *command.Console, path string) (model *graph.Model, err error) {
-	err = con.ReadInput(c.Context, path, func(r io.Reader, name string) error {
-		model, err = graph.Read(r, name)
-		return err
-	})
-	return model, err
 }
 
 func namesOf(variables []graph.Variable) (names []string) {

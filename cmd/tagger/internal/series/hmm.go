@@ -42,7 +42,7 @@ func (j *hmmJob) flags(more ...cli.Flag) []cli.Flag {
 // action loads the model, and calls reply for each batch of observations.
 func (j *hmmJob) action(con *command.Console, reply func(context.Context, *observations) error) cli.ActionFunc {
 	return func(c *cli.Context) (err error) {
-		if j.model, err = readHMM(c.Context, con, j.modelPath); err != nil {
+		if j.model, err = command.Read(c.Context, con, j.modelPath, readHMM); err != nil {
 			return err
 		}
 		j.Parameters = j.model.Parameters()

@@ -130,7 +130,7 @@ func (f *hmmFitter) freeze(_ *cli.Context, names []string) error {
 
 func (f *hmmFitter) read(ctx context.Context, con *command.Console, args []string) (err error) {
 	if f.initPath != "" {
-		if f.options.Init, err = readHMM(ctx, con, f.initPath); err != nil {
+		if f.options.Init, err = command.Read(ctx, con, f.initPath, readHMM); err != nil {
 			return err
 		}
 		if err := f.input.suit(f.options.Init.Parameters(), f.initPath); err != nil {

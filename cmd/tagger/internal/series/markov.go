@@ -89,7 +89,7 @@ func collectOften() {
 // chainAction loads the chain, and calls reply for sequence i of each batch.
 func (j *job) chainAction(con *command.Console, reply func(*markov.Chain, *observations, int) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
-		chain, err := readChain(c.Context, con, j.modelPath, markov.Parse)
+		chain, err := command.Read(c.Context, con, j.modelPath, chainReader(markov.Parse))
 		if err != nil {
 			return err
 		}
@@ -171,7 +171,7 @@ func markovStationaryCommand(con *command.Console) *cli.Command {
 		Flags: j.flags(),
 		Action: func(c *cli.Context) error {
 			return j.write(c, con, func() error {
-				chain, err := readChain(c.Context, con, j.modelPath, parseAnyChain)
+				chain, err := command.Read(c.Context, con, j.modelPath, chainReader(parseAnyChain))
 				if err != nil {
 					return err
 				}

@@ -3,43 +3,32 @@ package series
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 
-	"github.com/seqtag/seqtag/cmd/tagger/internal/command"
 	"github.com/seqtag/seqtag/internal/textio"
 	"github.com/seqtag/seqtag/models/hmm"
 	"github.com/seqtag/seqtag/models/markov"
 )
 
-func readHMM(ctx context.Context, con *command.Console, path string) (model *hmm.Model, err error) {
-	err = con.ReadInput(ctx, path, func(r io.Reader, name string) (err error) {
-		model, err = parseWhole(r, name, hmm.Parse)
-		return err
-	})
-	return model, err
-}
+func readHMM(r io.Reader, name string) (*hmm.Model, error) { return parseWhole(r, name, hmm.Parse) }
 
-// readChain streams a chain that may be very large, and gives any other file to parse.
-func readChain(ctx context.Context, con *command.Console, path string, parse chainParser) (chain *markov.Chain, err error) {
-	err = con.ReadInput(ctx, path, func(r io.Reader, name string) (err error) {
+// chainReader streams a chain that may be very large, and gives any other file to parse.
+func chainReader(parse func([]byte) (*markov.Chain, error)) func(io.Reader, string) (*markov.Chain, error) {
+	return func(r io.Reader, name string) (*markov.Chain, error) {
 		in := bufio.NewReader(r)
 		if !beginsAsFittedChain(in) {
-			chain, err = parseWhole(in, name, parse)
-			return err
+			return parseWhole(in, name, parse)
 		}
 		collectOften()
-		if chain, err = markov.Read(in); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+		chain, err := markov.Read(in)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		return nil
-	})
-	return chain, err
+		return chain, nil
+	}
 }
-
-type chainParser = func([]byte) (*markov.Chain, error)
 
 func beginsAsFittedChain(in *bufio.Reader) bool {
 	head, _ := in.Peek(16)

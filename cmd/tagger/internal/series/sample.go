@@ -50,7 +50,7 @@ func hmmSampleCommand(con *command.Console) *cli.Command {
 			"tagger hmm sample -m river.json --length 500 -o simulated.csv"),
 		Flags: append(j.flags(), symbolFormatFlag("to", "write symbols as `FORMAT`: slash, or words to hide the states", &to)),
 		Action: func(c *cli.Context) error {
-			model, err := readHMM(c.Context, con, j.modelPath)
+			model, err := command.Read(c.Context, con, j.modelPath, readHMM)
 			if err != nil {
 				return err
 			}
@@ -84,7 +84,7 @@ func markovSampleCommand(con *command.Console) *cli.Command {
 			"tagger markov sample -m chain.json --length 10 --count 3 --seed 7"),
 		Flags: j.flags(),
 		Action: func(c *cli.Context) error {
-			chain, err := readChain(c.Context, con, j.modelPath, markov.Parse)
+			chain, err := command.Read(c.Context, con, j.modelPath, chainReader(markov.Parse))
 			if err != nil {
 				return err
 			}
