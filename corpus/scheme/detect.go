@@ -1,6 +1,9 @@
 package scheme
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Position is a token of a corpus; both numbers count from 0.
 type Position struct{ Sentence, Token int }
@@ -136,7 +139,7 @@ func (set *labelSet) isStray(base Scheme, label string, m mark) bool {
 	if m.role() == outside {
 		return label != set.outside
 	}
-	return !base.uses(m.letter)
+	return strings.IndexByte(letters[base], m.letter) < 0
 }
 
 func (set *labelSet) strays(base Scheme) (tokens int) {

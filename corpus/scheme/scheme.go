@@ -32,34 +32,11 @@ func (s Scheme) Base() Scheme {
 	return Scheme(name)
 }
 
-// letters returns the letters of a span's first, inner and last tokens, and that
-// of a span of one token.
-func (s Scheme) letters() string {
-	switch s.Base() {
-	case BIO:
-		return "BIIB"
-	case IOB1, IOE1:
-		return "IIII"
-	case IOE2:
-		return "IIEE"
-	case BIOS:
-		return "BIIS"
-	case BIOES:
-		return "BIES"
-	case BMES:
-		return "BMES"
-	case BILOU:
-		return "BILU"
-	case BMEWO:
-		return "BMEW"
-	}
-	return ""
-}
-
-// uses reports whether the scheme has labels with the letter.
-func (s Scheme) uses(letter byte) bool {
-	base := s.Base()
-	return strings.IndexByte(s.letters(), letter) >= 0 || base == IOB1 && letter == 'B' || base == IOE1 && letter == 'E'
+// letters has, for each base scheme, those of a span's first, inner and last tokens and
+// that of a span of one token. A fifth is written only where two spans of one type touch.
+var letters = map[Scheme]string{
+	BIO: "BIIB", IOB1: "IIIIB", IOE1: "IIIIE", IOE2: "IIEE",
+	BIOS: "BIIS", BIOES: "BIES", BMES: "BMES", BILOU: "BILU", BMEWO: "BMEW",
 }
 
 // CanStart reports whether a sentence may start with label.

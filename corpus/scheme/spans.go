@@ -109,7 +109,7 @@ func outranks(label, other string) bool {
 }
 
 func (s Scheme) marks(spans []Span, n int) ([]mark, error) {
-	letters := s.letters()
+	letters := letters[s.Base()]
 	if letters == "" {
 		return nil, fmt.Errorf("the scheme %q cannot mark spans", s)
 	}
