@@ -50,18 +50,9 @@ type Options struct {
 
 // Check returns an error if the options would suit no file.
 func (o Options) Check() error {
-	if o.Format != "" {
-		if _, err := ParseFormat(string(o.Format)); err != nil {
-			return err
-		}
-	}
-	if err := o.checkColumns(); err != nil {
-		return err
-	}
-	if _, err := countingsNamed(o.InputOffsets); err != nil {
-		return err
-	}
-	return textio.CheckEncoding(o.Encoding)
+	_, badFormat := ParseFormat(string(cmp.Or(o.Format, Text)))
+	_, badUnit := countingsNamed(o.InputOffsets)
+	return cmp.Or(badFormat, o.checkColumns(), badUnit, textio.CheckEncoding(o.Encoding))
 }
 
 func (o Options) checkColumns() error {
@@ -231,12 +222,7 @@ func (r *Reader) lastWholeSentence(arrived string) int {
 }
 
 // end returns why the lines ran out.
-func (r *Reader) end() error {
-	if err := r.lines.Err(); err != nil {
-		return err
-	}
-	return io.EOF
-}
+func (r *Reader) end() error { return cmp.Or(r.lines.Err(), io.EOF) }
 
 // nextLine returns the next line of a format that has a sentence a line.
 func (r *Reader) nextLine(s *Sentence) (string, error) {

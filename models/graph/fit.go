@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/seqtag/seqtag/internal/stochastic"
 )
 
 // A CaseError is a fault in one of the cases given to Fit.
@@ -40,10 +42,7 @@ func Fit(variables []Variable, parents map[string][]string, cases [][]string, sm
 			if floats.Sum(row) == 0 {
 				floats.AddConst(1, row)
 			}
-			total := floats.Sum(row)
-			for i := range row {
-				row[i] /= total
-			}
+			stochastic.Normalize(row)
 		}
 	}
 	return m, nil

@@ -91,12 +91,7 @@ func (f *fitter) tryStarts(ctx context.Context) ([]*run, error) {
 			errs[number] = f.climb(ctx, runs[number], estimators[worker], trial)
 		}
 	})
-	for _, err := range errs {
-		if err != nil {
-			return nil, err
-		}
-	}
-	return runs, nil
+	return runs, cmp.Or(errs...)
 }
 
 // climb updates a run's model until it stops or has had limit updates in all.

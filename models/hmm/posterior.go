@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/seqtag/seqtag/internal/stochastic"
 	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/models/lattice"
@@ -83,7 +85,7 @@ func (p *Posterior) Transitions() [][]float64 {
 func (p *Posterior) MostProbable() []string {
 	ids := make([]int, p.trellis.steps)
 	for t := range ids {
-		ids[t] = argmax(p.trellis.Marginal(t))
+		ids[t] = floats.MaxIdx(p.trellis.Marginal(t))
 	}
 	return p.model.stateNames(ids)
 }
@@ -147,8 +149,6 @@ func (p *Posterior) newSquare() []float64 {
 func (p *Posterior) rows(padded []float64) [][]float64 {
 	return splitRows(padded, len(p.model.p.States), p.model.chain.Stride())
 }
-
-func argmax(row []float64) int { return slices.Index(row, slices.Max(row)) }
 
 // mix returns the weighted sum of rows.
 func mix(weights []float64, rows [][]float64) []float64 {

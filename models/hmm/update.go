@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/seqtag/seqtag/internal/stochastic"
 )
 
@@ -76,7 +78,7 @@ func (f *fitter) arrange(p Parameters) Parameters {
 		if p.Gaussian() {
 			return slices.Compare(p.Means[a], p.Means[b])
 		}
-		return argmax(p.Emissions[a]) - argmax(p.Emissions[b])
+		return floats.MaxIdx(p.Emissions[a]) - floats.MaxIdx(p.Emissions[b])
 	})
 	p.Start, p.Transitions = permute(p.Start, order), permute(p.Transitions, order)
 	for i, row := range p.Transitions {

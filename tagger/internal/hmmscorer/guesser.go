@@ -3,6 +3,10 @@ package hmmscorer
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/seqtag/seqtag/internal/stochastic"
 )
 
 // How many words the estimate so far is worth against those that share a clue.
@@ -78,13 +82,4 @@ func (g *guesser) refine(p, start []float64, clues []clue, k float64) []float64 
 	return p
 }
 
-func normalize(p []float64) {
-	sum := 0.0
-	for _, x := range p {
-		sum += x
-	}
-	scale := 1 / sum
-	for i := range p {
-		p[i] *= scale
-	}
-}
+func normalize(p []float64) { floats.Scale(1/stochastic.Sum(p), p) }

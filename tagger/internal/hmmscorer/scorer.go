@@ -76,19 +76,10 @@ func (s *Settings) seen(word string) string {
 		return word
 	}
 	if r, size := utf8.DecodeRuneInString(word); size == len(word) && foldRune(r) < utf8.RuneSelf {
-		return ascii[foldRune(r):][:1]
+		return string([]byte{byte(foldRune(r))}) // a string of one byte takes no allocation
 	}
 	return strings.Map(foldRune, word)
 }
-
-// ascii spares a folded character an allocation.
-var ascii = func() string {
-	var all [utf8.RuneSelf]byte
-	for i := range all {
-		all[i] = byte(i)
-	}
-	return string(all[:])
-}()
 
 func foldRune(r rune) rune {
 	r = fold.Rune(r)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/seqtag/seqtag/internal/keys"
+	"github.com/seqtag/seqtag/internal/stochastic"
 	"github.com/seqtag/seqtag/internal/wire"
 )
 
@@ -24,12 +25,9 @@ func (y *tally) of(number uint32) (labels []uint16, counts []float64) {
 	return y.labels[from:to], y.counts[from:to]
 }
 
-func (y *tally) total(number uint32) (sum float64) {
+func (y *tally) total(number uint32) float64 {
 	_, counts := y.of(number)
-	for _, count := range counts {
-		sum += count
-	}
-	return sum
+	return stochastic.Sum(counts)
 }
 
 func (y *tally) store(w *wire.Writer) {
