@@ -3,6 +3,7 @@ package command
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 
@@ -17,10 +18,12 @@ type Output struct {
 	file *atomicfile.File // nil for standard output
 }
 
-// CreateOutput opens path, or standard output for "" and "-". The inputs are all
+// CreateModel opens path, or standard output for "" and "-". The inputs are all
 // the files and folders that the command reads, models too; it refuses to write
-// over one of them, or over redirected standard input.
-func (con *Console) CreateOutput(path string, inputs ...string) (*Output, error) {
+// over one of them, or over redirected standard input. Unless isModel is nil, it
+// replaces only an empty file or one that isModel accepts: in "-o *.conllu" the name
+// of the output was forgotten.
+func (con *Console) CreateModel(path string, isModel func(io.Reader) bool, inputs ...string) (*Output, error) {
 	const bufferSize = 64 << 10
 	if path == "" || path == "-" {
 		if input := con.inputThatIs(statStream(con.Stdout), inputs); input != "" {
@@ -30,6 +33,9 @@ func (con *Console) CreateOutput(path string, inputs ...string) (*Output, error)
 	}
 	if input := con.inputThatIs(StatPath(path), inputs); input != "" {
 		return nil, fmt.Errorf("writing %s would overwrite the input %s; write to another file", path, input)
+	}
+	if err := checkReplaceable(path, isModel); err != nil {
+		return nil, err
 	}
 	file, err := atomicfile.Create(path)
 	if err != nil {
@@ -56,21 +62,37 @@ func (o *Output) Discard() {
 	o.file.Discard()
 }
 
-// WriteOutput calls write with an Output from CreateOutput, and commits it on success.
-func (con *Console) WriteOutput(path string, inputs []string, write func(*Output) error) error {
-	out, err := con.CreateOutput(path, inputs...)
+// WriteModel calls write with an Output from CreateModel, and commits it on success.
+func (con *Console) WriteModel(path string, isModel func(io.Reader) bool, inputs []string, write func(*Output) error) error {
+	out, err := con.CreateModel(path, isModel, inputs...)
 	if err != nil {
 		return err
 	}
-	return out.fill(write)
-}
-
-func (o *Output) fill(write func(*Output) error) error {
-	defer o.Discard()
-	if err := write(o); err != nil {
+	defer out.Discard()
+	if err := write(out); err != nil {
 		return err
 	}
-	return o.Commit()
+	return out.Commit()
+}
+
+// WriteOutput is WriteModel for output that may replace a file of any kind.
+func (con *Console) WriteOutput(path string, inputs []string, write func(*Output) error) error {
+	return con.WriteModel(path, nil, inputs, write)
+}
+
+func checkReplaceable(path string, isModel func(io.Reader) bool) error {
+	if info := StatPath(path); isModel == nil || info == nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if !isModel(file) {
+		return fmt.Errorf("-o would replace %s, which is not a model of this kind; name another file, or remove that one first", path)
+	}
+	return nil
 }
 
 // inputThatIs returns the name of the input that is the same regular file as target, or "".
