@@ -2,10 +2,12 @@ package command
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -19,7 +21,9 @@ const grace = 200 * time.Millisecond
 // command's context. Whether or not the command notices, the process ends soon
 // after, and leaves no unfinished file.
 func (p Program) Main() {
-	ignoreBrokenPipeSignal()
+	// A closed pipe must be an error, so that drafts are cleaned up. Not every system has the signal's name.
+	const sigpipe = syscall.Signal(13)
+	signal.Ignore(sigpipe)
 	con := &Console{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	ctx, cancel := context.WithCancel(context.Background())
 	signals := make(chan os.Signal, 2)
@@ -37,6 +41,15 @@ func (p Program) Main() {
 		os.Exit(ExitInterrupted)
 	}()
 	os.Exit(p.Run(ctx, con, os.Args[1:]))
+}
+
+// IsBrokenPipe reports whether the reader of the output has gone.
+func IsBrokenPipe(err error) bool {
+	const windowsBrokenPipe, windowsNoData = syscall.Errno(109), syscall.Errno(232)
+	if runtime.GOOS == "windows" {
+		return errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsNoData)
+	}
+	return errors.Is(err, syscall.EPIPE)
 }
 
 // FinishIfInterrupted declares that the command has work to save, and watches its
