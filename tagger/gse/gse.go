@@ -49,9 +49,14 @@ func New(words iter.Seq2[string, int]) (*Tokenizer, error) {
 	if list.Len() == 0 {
 		return nil, errors.New("gse: no words to split by; pass a word list such as the built-in Chinese lexicon")
 	}
+	return load(list.String())
+}
+
+// load takes a word and its frequency on each line, all of them fit for gse.
+func load(list string) (*Tokenizer, error) {
 	// Loading the HMM writes to globals, which would race with other tokenizers.
 	segmenter := &gse.Segmenter{NotLoadHMM: true, SkipLog: true}
-	if err := segmenter.LoadDictStr(list.String()); err != nil {
+	if err := segmenter.LoadDictStr(list); err != nil {
 		return nil, fmt.Errorf("gse: loading the words: %w", err)
 	}
 	t := &Tokenizer{}

@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 )
 
@@ -25,13 +24,5 @@ func Simplified() (*Tokenizer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("gse: reading the dictionary: %w", err)
 	}
-	return New(func(yield func(string, int) bool) {
-		for line := range strings.Lines(string(list)) {
-			word, number, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-			frequency, _ := strconv.Atoi(number)
-			if !yield(word, frequency) {
-				return
-			}
-		}
-	})
+	return load(string(list))
 }
