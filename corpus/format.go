@@ -11,7 +11,7 @@ import (
 // Format names a file format. The empty Format asks a reader to recognise it.
 type Format string
 
-// The formats, which docs/formats.md describes.
+// The formats, which docs/reference/formats.md describes.
 const (
 	Text     Format = "text"     // raw text, a line at a time; input only
 	Words    Format = "words"    // a sentence a line, words between spaces

@@ -1,41 +1,63 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
+	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"path"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/seqtag/seqtag/cmd/tagger/internal/commandtest"
 )
 
+// pages returns the manual's, by their paths from the repository's root.
+func pages(t *testing.T) map[string]string {
+	texts := map[string]string{}
+	root := os.DirFS("../..")
+	for _, pattern := range []string{"*.md", "docs/*.md", "docs/reference/*.md", "bench/*.md", "testdata/*.md"} {
+		paths, _ := fs.Glob(root, pattern)
+		for _, page := range paths {
+			text, err := fs.ReadFile(root, page)
+			if err != nil {
+				t.Fatal(err)
+			}
+			texts[page] = string(text)
+		}
+	}
+	return texts
+}
+
 func TestManual(t *testing.T) {
-	pages := []string{
-		"README.md",
-		"README.zh.md",
-		"docs/tagging.md",
-		"docs/training.md",
-		"docs/entities.md",
-		"docs/templates.md",
-		"docs/migrating.md",
-	}
-	reference, _ := filepath.Glob("../../docs/reference/*.md")
-	for _, path := range reference {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if bytes.Contains(text, []byte("```console")) {
-			pages = append(pages, "docs/reference/"+filepath.Base(path))
+	for page, text := range pages(t) {
+		isRunElsewhere := page == "docs/hmm.md" || page == "docs/networks.md"
+		if strings.Contains(text, "```console") && !isRunElsewhere {
+			t.Run(page, func(t *testing.T) {
+				t.Parallel()
+				commandtest.Replay(t, page, ".")
+			})
 		}
 	}
-	for _, page := range pages {
-		t.Run(page, func(t *testing.T) {
-			t.Parallel()
-			commandtest.Replay(t, page, ".")
-		})
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	all := pages(t)
+	headings := map[string]bool{}
+	for page, text := range all {
+		for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(text, -1) {
+			words := regexp.MustCompile(`[^\pL\d _-]`).ReplaceAllString(strings.ToLower(heading[1]), "")
+			headings[page+"#"+strings.ReplaceAll(words, " ", "-")] = true
+		}
+	}
+	for page, text := range all {
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(#[\w-]+)?\)`).FindAllStringSubmatch(text, -1) {
+			target := path.Join(path.Dir(page), cmp.Or(link[1], path.Base(page)))
+			if _, err := os.Stat("../../" + target); err != nil || link[2] != "" && !headings[target+link[2]] {
+				t.Errorf("%s: nothing is at %s%s", page, link[1], link[2])
+			}
+		}
 	}
 }
 

@@ -145,7 +145,7 @@ func (m *models) readyForText(con *command.Console, f *modelFlags) error {
 		return err
 	}
 	con.Warn(fmt.Errorf("%s holds no segmenter, so it borrows the built-in words, which change between releases; "+
-		"train it again to store them, or choose with --tokenizer", f.path))
+		"give it its own with 'tagger train --task segment --init %[1]s -o NEW CORPUS', or choose with --tokenizer", f.path))
 	m.fixed = m.fixed.WithSegmenter(words)
 	m.Model, m.info = m.fixed, m.fixed.Info()
 	return nil

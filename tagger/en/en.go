@@ -2,7 +2,7 @@
 // Dependencies does, gives its part-of-speech tags and finds entities. The stage
 // named xpos gives Penn Treebank tags.
 //
-// The model is under CC BY-SA 4.0; docs/models.md credits its data.
+// The model is under CC BY-SA 4.0; docs/reference/models.md credits its data.
 package en
 
 import (

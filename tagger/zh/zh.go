@@ -1,7 +1,7 @@
 // Package zh is the built-in model for Chinese, Simplified and Traditional. It
 // segments text, gives Universal Dependencies part-of-speech tags and finds entities.
 //
-// The model is under CC BY-SA 4.0; docs/models.md credits its data.
+// The model is under CC BY-SA 4.0; docs/reference/models.md credits its data.
 package zh
 
 import (

@@ -1,5 +1,5 @@
 // Command buildmodels rebuilds the built-in models from open data: the teachers
-// label raw text, and then each stage is trained. docs/models.md says where to get the data.
+// label raw text, and then each stage is trained. docs/reference/models.md says where to get the data.
 //
 //	go run -C tools ./buildmodels -corpora DIR -lac DIR -cache DIR -python FILE [zh] [en] [gse]
 package main

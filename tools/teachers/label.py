@@ -1,4 +1,4 @@
-"""Labels raw text for one built-in model. tools/buildmodels runs this; docs/models.md describes it."""
+"""Labels raw text for one built-in model. tools/buildmodels runs this; docs/reference/models.md describes it."""
 
 import argparse
 import gc

@@ -1,4 +1,4 @@
-"""The vote on Chinese words, and the repairs that bring it to the standard of docs/chinese.md."""
+"""The vote on Chinese words, and the repairs that bring it to the standard of docs/reference/chinese.md."""
 
 import re
 from collections import Counter

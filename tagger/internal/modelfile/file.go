@@ -1,4 +1,4 @@
-// Package modelfile reads and writes models. docs/model-file.md describes the format.
+// Package modelfile reads and writes models. docs/reference/model-file.md describes the format.
 package modelfile
 
 import (

@@ -1,6 +1,6 @@
 // Package template turns text into attributes by feature templates.
 //
-// The template language is that of CRF++ with further macros; docs/templates.md
+// The template language is that of CRF++ with further macros; docs/reference/templates.md
 // describes it. An attribute is the text that a template line expands to.
 package template
 
