@@ -230,6 +230,10 @@ func (r *evalRun) writeLabels(out io.Writer, report eval.LabelReport) error {
 	for _, stray := range report.Strays[:min(len(report.Strays), mostStrays)] {
 		r.Warn(fmt.Errorf("%s: %q is no label of the scheme, and counts as outside a span", stray.Where, stray.Label))
 	}
+	if len(report.LeftOut) > 0 {
+		r.Warn(fmt.Errorf("spans of %s are not scored, as neither the gold nor the corpus that adapted the model marks them",
+			strings.Join(report.LeftOut, ", ")))
+	}
 	r.labels = report
 	if r.json {
 		return writeJSON(out, report)

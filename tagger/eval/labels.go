@@ -42,6 +42,8 @@ type LabelReport struct {
 	// StrictSpans counts only spans that start and end as the gold scheme says. It
 	// is also nil in IOB1 and IOE1, which mark neither.
 	StrictSpans *SpanScore `json:"strict_spans,omitempty"`
+	// LeftOut lists types of span that were not scored, as neither the gold nor the model's last corpus marks them.
+	LeftOut []string `json:"left_out,omitempty"`
 	// Strays lists the gold labels that are not of the scheme that the rest keep.
 	Strays []Stray `json:"strays,omitempty"`
 }

@@ -50,6 +50,7 @@ type tableRecord struct {
 type readingRecord struct {
 	Fields      bool `json:"fields,omitempty"`
 	Records     bool `json:"records,omitempty"`
+	Chunks      bool `json:"chunks,omitempty"`
 	SpacedSpans bool `json:"spaced_spans,omitempty"`
 }
 
@@ -57,6 +58,7 @@ type trainingRecord struct {
 	Sentences    int      `json:"sentences,omitempty"`
 	Tokens       int      `json:"tokens,omitempty"`
 	Fingerprints []uint32 `json:"fingerprints,omitempty"`
+	KeptTypes    []string `json:"kept_types,omitempty"`
 	Objective    float64  `json:"objective,omitempty"`
 	Iterations   int      `json:"iterations,omitempty"`
 	Stop         string   `json:"stop,omitempty"`

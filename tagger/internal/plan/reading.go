@@ -26,6 +26,7 @@ func (l *labelling) chooseReading() {
 		d.Reading = l.base.Reading
 	} else {
 		d.Reading = stage.Reading{Fields: !l.writing.Unspaced && !l.writing.Characters && c.showsFields(), Records: c.showsRecords(d.Scheme)}
+		d.Reading.Chunks = d.Scheme != scheme.None && !d.Reading.Records && c.showsChunks()
 	}
 	d.Reading.SpacedSpans = d.Reading.SpacedSpans || c.showsSpacedSpans()
 	if d.Reading.Fields {
@@ -127,5 +128,8 @@ func (c *census) showsRecords(labelScheme scheme.Scheme) bool {
 	}
 	return areFields && (areSeveralSentences || areNoSentences && seldomRepeat)
 }
+
+// showsChunks reports whether spans cover whole sentences, as phrases do and names do not.
+func (c *census) showsChunks() bool { return 3*c.spanTokens > 2*c.tokens && 2*c.stopped > c.sequences }
 
 func (c *census) showsSpacedSpans() bool { return 20*c.innerHanSpaces > c.hanSpaces }

@@ -32,6 +32,7 @@ func (l *labelling) leaveOpen(j *stage.Job) (err error) {
 	if len(unmarked) == 0 {
 		return nil
 	}
+	j.Stage.Training.KeptTypes = unmarked
 	l.decidef("init: the corpus marks few or no spans of %s, so the model keeps finding those", strings.Join(unmarked, ", "))
 	for id, label := range j.Base.Labels {
 		if spans := j.Stage.Scheme.Spans([]string{label}); len(spans) == 0 || slices.Contains(unmarked, spans[0].Type) {

@@ -3,6 +3,7 @@ package stage
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
@@ -53,15 +54,45 @@ func (c Comparison) Run(ctx context.Context, predict func(worker, i int) ([]stri
 		}
 	})
 	scores := eval.Labels{Records: c.Stage.Reading.Records}
+	unmarked := c.unmarkedTypes()
 	for i := range c.Gold {
 		if errs[i] != nil {
 			return eval.LabelReport{}, errs[i]
+		}
+		if len(unmarked) > 0 {
+			eraseSpans(predicted[i], unmarked)
 		}
 		if err := c.add(&scores, &c.Gold[i], predicted[i]); err != nil {
 			return eval.LabelReport{}, err
 		}
 	}
-	return scores.Report()
+	report, err := scores.Report()
+	report.LeftOut = unmarked
+	return report, err
+}
+
+// unmarkedTypes returns those that the stage kept in adapting, and the gold does not speak of either.
+func (c Comparison) unmarkedTypes() []string {
+	unmarked := slices.Clone(c.Stage.Training.KeptTypes)
+	marksAny := false
+	for i := 0; i < len(c.Gold) && len(unmarked) > 0; i++ {
+		for _, span := range scheme.Spans(c.Gold[i].Labels) {
+			marksAny = true
+			unmarked = slices.DeleteFunc(unmarked, func(kept string) bool { return kept == span.Type })
+		}
+	}
+	if !marksAny { // then it says that there are none
+		return nil
+	}
+	return unmarked
+}
+
+func eraseSpans(labels, types []string) {
+	for _, span := range scheme.Spans(labels) {
+		for t := span.Start; t < span.End && slices.Contains(types, span.Type); t++ {
+			labels[t] = "O"
+		}
+	}
 }
 
 // ErrNoGold is the error for scoring a corpus without labels.

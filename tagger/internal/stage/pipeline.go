@@ -49,6 +49,9 @@ func NewPipeline(m Model, c Choices) *Pipeline {
 			p.entityStages = append(p.entityStages, st)
 		}
 	}
+	if names := slices.DeleteFunc(slices.Clone(p.entityStages), func(st *Stage) bool { return st.Reading.Chunks }); len(names) > 0 {
+		p.entityStages = names
+	}
 	return p
 }
 

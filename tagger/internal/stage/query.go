@@ -87,7 +87,7 @@ type weighedSpan struct {
 func (p *Pipeline) entities(w *worker, l Lattice, d *Doc, tokens []Span, weigh bool) ([]weighedSpan, error) {
 	spans, err := w.addEntities(w.entities[:0], l, weigh)
 	for _, st := range p.entityStages {
-		if err != nil || st == w.Stage || !st.suits(w.Stage) {
+		if err != nil || st == w.Stage || w.Reading.Chunks || !st.suits(w.Stage) {
 			continue
 		}
 		other := st.borrow()

@@ -88,6 +88,7 @@ type Table struct {
 type Reading struct {
 	Fields      bool // tokens lie between white space
 	Records     bool // a line is one sequence, and is not cut into sentences
+	Chunks      bool // the spans cover most of a sentence, so they are no names
 	SpacedSpans bool // a span of Chinese may hold a space
 }
 
@@ -96,6 +97,8 @@ type Training struct {
 	Sentences, Tokens int
 	// Fingerprints identify the corpora that training would only repeat.
 	Fingerprints []uint32
+	// KeptTypes are those of the initial model that the corpus did not speak of.
+	KeptTypes []string
 
 	Objective          float64
 	Iterations         int
