@@ -1,6 +1,8 @@
 package stage
 
 import (
+	"strings"
+
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/vec"
@@ -109,8 +111,9 @@ func (in *Instance) Sentence() *corpus.Sentence {
 			s.Offsets = append(s.Offsets, corpus.Offsets{Start: token.Start - start, End: token.End - start})
 		}
 	}
-	for c := range in.Columns[1:] {
-		s.Extra = append(s.Extra, in.Columns[c+1].Strings())
+	for _, column := range in.Columns[1:] {
+		column.Text = strings.Clone(column.Text) // its memory may be used again
+		s.Extra = append(s.Extra, column.Strings())
 	}
 	return s
 }
