@@ -10,6 +10,9 @@ import (
 
 // Open loads a model file, or a CRF++ text model. A model that was trained with
 // Features needs them again.
+//
+// A model's encoder is mapped where the system allows, not copied. Its file may then be
+// removed, or replaced as Save does. If it is written over in place, calls return an error.
 func Open(path string, features ...Feature) (*Tagger, error) {
 	return OpenEncoded(path, "", features...)
 }

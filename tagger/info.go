@@ -35,6 +35,7 @@ type Split string
 const (
 	SplitEnglish    Split = "en"        // by tokenize.English
 	SplitCharacters Split = "chars"     // by tokenize.Characters
+	SplitMixed      Split = "en+chars"  // as English, but Chinese by characters, for an imported checkpoint
 	SplitFields     Split = "fields"    // by tokenize.Fields
 	SplitSegmenter  Split = "segmenter" // by the model's own segmenter
 	SplitByCaller   Split = "caller"    // by a segmenter that the caller supplies
@@ -76,6 +77,9 @@ type StageInfo struct {
 	Attributes bool     `json:"attributes,omitempty"`
 	Functions  []string `json:"functions,omitempty"`
 
+	// Encoder describes the pretrained encoder that the stage reads, if it does.
+	Encoder *EncoderInfo `json:"encoder,omitempty"`
+
 	// How a CRF was trained. An imported model has only its templates, so its
 	// Objective is 0, as is an HMM's.
 	Templates  string    `json:"templates,omitempty"`
@@ -93,6 +97,14 @@ type StageInfo struct {
 	Order     int     `json:"order,omitempty"`
 	Smoothing float64 `json:"smoothing,omitempty"`
 	Folded    bool    `json:"folded,omitempty"`
+}
+
+// EncoderInfo describes a pretrained encoder, and the head that scores labels from its vectors.
+type EncoderInfo struct {
+	Name        string `json:"name"`
+	Layers      []int  `json:"layers"` // whose mean is a vector; later ones are not kept
+	Width       int    `json:"width"`
+	HeadWeights int    `json:"head_weights"`
 }
 
 // Info describes the model.
@@ -145,6 +157,9 @@ func describe(st *stage.Stage) StageInfo {
 	}
 	if st.GivesLabels() {
 		info.Task = TaskTag
+	}
+	if h := st.Head; h != nil {
+		info.Encoder = &EncoderInfo{h.Name, h.Network.Layers(), h.Width(), h.Weights()}
 	}
 	if n := len(training.Fingerprints); n > 0 {
 		info.Fingerprint = training.Fingerprints[n-1]

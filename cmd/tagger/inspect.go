@@ -73,7 +73,7 @@ func inspectCommand(con *command.Console) *cli.Command {
 func (r *inspectRun) show(w io.Writer, t *tagger.Tagger) error {
 	switch {
 	case r.templates && t.Info().Templates == "":
-		return errors.New("this model has no templates: it is an HMM, or it reads its attributes from the input")
+		return errors.New("this model has no templates: it is an HMM or was imported, or it reads its attributes from the input")
 	case r.templates:
 		_, err := io.WriteString(w, t.Info().Templates)
 		return err
@@ -89,7 +89,9 @@ func (r *inspectRun) show(w io.Writer, t *tagger.Tagger) error {
 		}{t.Info(), t.Strongest(r.top), nullIfForbidden(t.Transitions())})
 	}
 	printInfo(w, t.Info())
-	printWeights(w, t, r.top)
+	if t.Info().Method != tagger.Imported {
+		printWeights(w, t, r.top)
+	}
 	return nil
 }
 
@@ -154,6 +156,9 @@ func printStage(row func(string, ...any), p *tagger.StageInfo) {
 	row("task\t%s\nmethod\t%s\nlabels\t%s\nweights\t%d", p.Task, p.Method, strings.Join(p.Labels, " "), p.Weights)
 	if p.Scheme != "" {
 		row("scheme\t%s, %s", p.Scheme, map[bool]string{true: "masked", false: "not masked"}[p.Masked])
+	}
+	if e := p.Encoder; e != nil {
+		row("encoder\t%s, layers %v, width %d\nweights of its head\t%d", e.Name, e.Layers, e.Width, e.HeadWeights)
 	}
 	if p.Tokens > 0 {
 		row("trained on\t%d sentences, %d tokens", p.Sentences, p.Tokens)

@@ -34,6 +34,7 @@ func commands(con *command.Console) []*cli.Command {
 		evalCommand(con),
 		inspectCommand(con),
 		convertCommand(con),
+		importCommand(con),
 		exportCommand(con),
 		series.MarkovCommand(con),
 		series.HMMCommand(con),

@@ -22,6 +22,9 @@ type progress struct {
 	columns int // of the terminal; 0 when it is none
 	shown   int // the length of the bar now on the screen
 
+	fetched string // what was last said of a download
+	tenth   int    // of it that was last logged
+
 	objectives, devScores []float64 // of the last task
 }
 
@@ -90,11 +93,33 @@ func (p *progress) step(s tagger.Progress) {
 
 // bar draws on a terminal, and does nothing elsewhere.
 func (p *progress) bar(s tagger.Progress) {
+	p.draw(s.Done, status(s))
+}
+
+// download shows a file coming. Off a terminal, a large one gets a line for each tenth.
+func (p *progress) download(file string, done, size int64) {
+	const megabyte = 1e6
+	share, text := 0.0, fmt.Sprintf("fetching %s  %d MB", file, done/megabyte)
+	if size > 0 {
+		share, text = float64(done)/float64(size), fmt.Sprintf("%s of %d", text, size/megabyte)
+	}
+	if done < megabyte || text == p.fetched {
+		return
+	}
+	p.fetched = text
+	p.draw(share, text)
+	if tenth := int(10 * share); p.columns == 0 && tenth != p.tenth {
+		p.tenth = tenth
+		p.log(text)
+	}
+}
+
+func (p *progress) draw(done float64, text string) {
 	const width = 16
 	if p.columns == 0 {
 		return
 	}
-	line := fmt.Sprintf("[%-*s] %s", width, strings.Repeat("=", int(s.Done*width)), status(s))
+	line := fmt.Sprintf("[%-*s] %s", width, strings.Repeat("=", int(done*width)), text)
 	line = line[:min(len(line), p.columns-1)]
 	fmt.Fprintf(p.w, "\r%-*s", p.shown, line)
 	p.shown = max(p.shown, len(line))

@@ -86,7 +86,7 @@ func View[T Number](r *Reader) []T {
 	if r.failed || n == 0 {
 		return nil
 	}
-	start := unsafe.StringData(r.arrays[offset:])
+	start := unsafe.StringData(r.array(offset, int64(n)*int64(size)))
 	aligned := uintptr(unsafe.Pointer(start))%uintptr(size) == 0
 	if littleEndian && (aligned || readsUnaligned) {
 		return unsafe.Slice((*T)(unsafe.Pointer(start)), n)

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"strings"
 )
 
 // ErrDamaged means that the data is not what a Writer wrote.
@@ -56,11 +57,40 @@ type Reader struct {
 	arrays string
 	at     int
 	failed bool
+	copies map[[2]int64]string // of arrays, by offset and size; nil unless they are to be copied
+	copied int64
 }
 
 // NewReader reads a directory. The strings and arrays that it returns share the
 // memory of its arguments.
 func NewReader(data, arrays string) *Reader { return &Reader{data: data, arrays: arrays} }
+
+// NewCopyingReader is NewReader for memory that may not last. Only the arrays that are read InPlace share it.
+func NewCopyingReader(data, arrays string) *Reader {
+	return &Reader{data: strings.Clone(data), arrays: arrays, copies: map[[2]int64]string{}}
+}
+
+// InPlace calls read, during which no array is copied.
+func (r *Reader) InPlace(read func()) {
+	copies := r.copies
+	r.copies = nil
+	read()
+	r.copies = copies
+}
+
+// array returns some bytes of the arrays.
+func (r *Reader) array(offset, size int64) string {
+	bytes, key := r.arrays[offset:offset+size], [2]int64{offset, size}
+	if r.copies == nil {
+		return bytes
+	}
+	if r.copies[key] == "" {
+		r.copied += size
+		r.Require(r.copied <= int64(len(r.arrays))) // a Writer's arrays do not overlap
+		r.copies[key] = strings.Clone(bytes)
+	}
+	return r.copies[key]
+}
 
 // Fail marks the data as damaged.
 func (r *Reader) Fail() {

@@ -44,7 +44,10 @@ func Open(folder string) (*Checkpoint, error) {
 	}
 	c.file, err = os.Open(filepath.Join(folder, WeightsFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, missingWeights(folder, err)
+		return nil, fmt.Errorf("%s: %w", folder, MissingWeights(func(name string) bool {
+			_, err := os.Stat(filepath.Join(folder, name))
+			return err == nil
+		}, err))
 	} else if err != nil {
 		return nil, err
 	}
@@ -63,13 +66,14 @@ func Open(folder string) (*Checkpoint, error) {
 	return c, nil
 }
 
-func missingWeights(folder string, err error) error {
+// MissingWeights says why a checkpoint has no WeightsFile, by the files that it has. If they do not show, it returns err.
+func MissingWeights(has func(name string) bool, err error) error {
 	for _, other := range [][2]string{
 		{"pytorch_model.bin", "pickled, and a pickle can run any code"},
 		{WeightsFile + ".index.json", "split into several files"},
 	} {
-		if _, err := os.Stat(filepath.Join(folder, other[0])); err == nil {
-			return fmt.Errorf("%s: the weights are %s: load the model in transformers, and write one %s with save_pretrained(folder, max_shard_size=\"50GB\")", folder, other[1], WeightsFile)
+		if has(other[0]) {
+			return fmt.Errorf("the weights are %s: load the model in transformers, and write one %s with save_pretrained(folder, max_shard_size=\"50GB\")", other[1], WeightsFile)
 		}
 	}
 	return err

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"os"
 	"strings"
 	"unsafe"
 
+	"github.com/seqtag/seqtag/internal/mapped"
 	"github.com/seqtag/seqtag/internal/option"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/tagger/internal/crfpp"
@@ -31,14 +33,23 @@ const (
 // allocates by size, the real one if known, and never by a declared one.
 func Read(r io.Reader, name, encoding string, size int64, functions []stage.Function) (stage.Model, error) {
 	buffered := bufio.NewReader(r)
-	head, err := buffered.Peek(32)
+	head, err := buffered.Peek(48)
 	if err != nil && err != io.EOF {
 		return stage.Model{}, fmt.Errorf("%s: %w", name, err)
 	}
 	if crfpp.Is(head) {
 		return importCRFPP(buffered, name, encoding)
 	}
-	m, err := readOwn(buffered, string(head), size, functions)
+	var file *mapped.File
+	if f, isFile := r.(*os.File); isFile && size > 0 && strings.Contains(string(head), mappedMark) {
+		file, err = mapped.Open(f)
+	}
+	var m stage.Model
+	if file == nil {
+		m, err = readOwn(buffered, string(head), size, functions)
+	} else if err == nil {
+		m, err = readMapped(file, functions)
+	}
 	if err != nil {
 		return m, fmt.Errorf("%s: %w", name, err)
 	}
@@ -78,18 +89,26 @@ func Parse(data string, functions []stage.Function) (stage.Model, error) {
 
 // ParseUnsummed is Parse without the checksum, which would read every page.
 func ParseUnsummed(data string, functions []stage.Function) (stage.Model, error) {
+	return parse(data, nil, functions)
+}
+
+// parse reads data, which is that of the file unless that is nil.
+func parse(data string, file *mapped.File, functions []stage.Function) (stage.Model, error) {
 	contents, err := contentsOf(data)
 	switch {
 	case err != nil:
 		return stage.Model{}, err
-	case uint32At(data, len(Magic)) == 1:
+	case uint32At(data, len(Magic)) == 1 && file == nil:
 		return migrateVersion1(contents, functions)
 	case len(contents) < 4 || int64(uint32At(contents, 0)) > int64(len(contents)-4):
 		return stage.Model{}, wire.ErrDamaged
 	}
 	directoryEnd := 4 + int(uint32At(contents, 0))
 	arrays := contents[min(wire.Align(directoryEnd), len(contents)):]
-	return loadModel(wire.NewReader(contents[4:directoryEnd], arrays), functions)
+	if file != nil {
+		return loadModel(wire.NewCopyingReader(contents[4:directoryEnd], arrays), file, functions)
+	}
+	return loadModel(wire.NewReader(contents[4:directoryEnd], arrays), nil, functions)
 }
 
 var errAltered = errors.New("the model is damaged, as its checksum does not match: copy or train it again")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
+	"github.com/seqtag/seqtag/internal/mapped"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/tagger/internal/methods"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
@@ -14,9 +15,11 @@ import (
 	"github.com/seqtag/seqtag/tagger/internal/vectors"
 )
 
-// A manifest opens a file's directory. After it come the resources, the vocabulary,
-// any head and the scorer of each stage that has a method. It changes only with the format.
+// A manifest opens a file's directory. After it come any encoder and head, the resources,
+// the vocabulary and the scorer of each stage that has a method. It changes only with the format.
 type manifest struct {
+	// Mapped says that a stage has an encoder. It comes first, so a file's first bytes show it.
+	Mapped bool `json:"mapped,omitempty"`
 	// Stages has every stage after those that it reads, also one that only others read.
 	Stages []stageRecord `json:"stages"`
 	List   []int         `json:"list"` // the model's own, in order
@@ -91,6 +94,7 @@ func storeModel(w *wire.Writer, m stage.Model) error {
 			record.Origin = new(add(st.Origin))
 		}
 		stored = append(stored, st)
+		head.Mapped = head.Mapped || record.Head
 		head.Stages = append(head.Stages, record)
 		return len(stored) - 1
 	}
@@ -108,19 +112,23 @@ func storeModel(w *wire.Writer, m stage.Model) error {
 	w.Text(string(text))
 	var encoders encoderWriter
 	for _, st := range stored {
-		storeStage(w, st, &encoders)
+		if st.Head != nil {
+			if err := encoders.store(w, st.Head.Encoder); err != nil {
+				return err
+			}
+		}
+		storeStage(w, st)
 	}
 	return nil
 }
 
-func storeStage(w *wire.Writer, st *stage.Stage, encoders *encoderWriter) {
+func storeStage(w *wire.Writer, st *stage.Stage) {
 	if st.Scorer != nil {
-		st.Resources.Store(w)
-		w.Set(st.Vocabulary)
 		if st.Head != nil {
-			encoders.store(w, st.Head.Encoder)
 			st.Head.Store(w)
 		}
+		st.Resources.Store(w)
+		w.Set(st.Vocabulary)
 		st.Scorer.Store(w)
 	}
 }
@@ -131,7 +139,7 @@ func BytesAdded(stages []*stage.Stage, held template.Resources) int {
 	held.Store(&w)
 	before := w.ArrayBytes()
 	for _, st := range stages {
-		storeStage(&w, st, new(encoderWriter))
+		storeStage(&w, st)
 	}
 	return w.ArrayBytes() - before
 }
@@ -168,13 +176,13 @@ func (m *manifest) isSound() bool {
 	return slices.Min(m.List) >= 0 && slices.Max(m.List) < len(m.Stages)
 }
 
-func loadModel(r *wire.Reader, functions []stage.Function) (m stage.Model, err error) {
+func loadModel(r *wire.Reader, file *mapped.File, functions []stage.Function) (m stage.Model, err error) {
 	var head manifest
 	if json.Unmarshal([]byte(r.Text()), &head) != nil || !head.isSound() {
 		return m, wire.ErrDamaged
 	}
 	var loaded []*stage.Stage
-	var encoders encoderReader
+	encoders := encoderReader{file: file}
 	for _, record := range head.Stages {
 		st, err := loadStage(r, record, loaded, &encoders, functions)
 		if err != nil {
@@ -213,8 +221,6 @@ func loadStage(r *wire.Reader, record stageRecord, earlier []*stage.Stage, encod
 	if !areLabels(d.Labels) {
 		return nil, wire.ErrDamaged
 	}
-	d.Resources = template.LoadResources(r)
-	d.Vocabulary = r.Set()
 	if record.Head {
 		encoder, err := encoders.load(r)
 		if err != nil {
@@ -222,6 +228,8 @@ func loadStage(r *wire.Reader, record stageRecord, earlier []*stage.Stage, encod
 		}
 		d.Head = vectors.LoadHead(r, encoder, len(d.Labels))
 	}
+	d.Resources = template.LoadResources(r)
+	d.Vocabulary = r.Set()
 	scorer, err := method.Load(r, &d, functions)
 	if err != nil {
 		return nil, err

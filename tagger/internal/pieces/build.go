@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // tokenizer builds what the description asks for, or names the part that is not supported.
@@ -24,6 +25,13 @@ func (d *description) tokenizer(c *configuration) (t *Tokenizer, err error) {
 			return nil, unsupported("the added token", token.Content)
 		}
 	}
+	chinese := 0
+	for piece := range ids {
+		if strings.ContainsFunc(piece, isHan) {
+			chinese++
+		}
+	}
+	t.Chinese = 2*chinese > len(ids)
 	if t.First, t.Last, err = d.ends(); err != nil {
 		return nil, err
 	}

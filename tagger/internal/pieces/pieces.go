@@ -25,6 +25,8 @@ type Tokenizer struct {
 	First, Last int32
 	// Unknown stands for text that the vocabulary lacks. It is -1 where all can be spelt.
 	Unknown int32
+	// Chinese says that most of the pieces are. It is known only to Read.
+	Chinese bool
 
 	method method
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/internal/option"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/tagger/internal/methods"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
@@ -188,13 +189,16 @@ func (p *plan) learnsLabels() (bool, error) {
 func (p *plan) methodFor(base *stage.Stage) (*stage.Method, error) {
 	if base != nil {
 		name := base.Scorer.Describe().Method
+		if name == stage.ImportedMethod {
+			return nil, option.Errorf("the stage %s was imported, so it cannot be trained further: name a new stage with %v", base.Name, option.Named("Stage"))
+		}
 		if p.Method != "" && p.Method != name {
 			return nil, fmt.Errorf("a model of method %s cannot continue from one of method %s", p.Method, name)
 		}
 		return methods.Named(name), nil
 	}
 	if p.Method == "" && p.Init != nil && p.Init.Main.Scorer != nil {
-		return methods.Named(p.Init.Main.Scorer.Describe().Method), nil
+		return cmp.Or(methods.Named(p.Init.Main.Scorer.Describe().Method), methods.Default), nil
 	}
 	return cmp.Or(methods.Named(p.Method), methods.Default), nil
 }

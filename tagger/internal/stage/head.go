@@ -1,12 +1,15 @@
 package stage
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/internal/fold"
 	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/tagger/internal/vectors"
+	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
 // SourceFor returns how a head that is trained for the stage reads an encoder.
@@ -52,6 +55,9 @@ func (st *Stage) headVote(s *corpus.Sentence, t int) ([]float64, error) {
 	})
 }
 
+// ImportedMethod names the method of HeadAlone.
+const ImportedMethod = "imported"
+
 // HeadAlone is the scorer of a stage whose head does all the weighing, as an imported one's does.
 var HeadAlone = headAlone{}
 
@@ -63,10 +69,10 @@ func (h headAlone) Method() Method {
 		r.Require(d.Head != nil)
 		return h, r.Err()
 	}
-	return Method{Name: h.Describe().Method, Load: load}
+	return Method{Name: ImportedMethod, Load: load}
 }
 
-func (headAlone) Describe() Description              { return Description{Method: "imported", Columns: 1} }
+func (headAlone) Describe() Description              { return Description{Method: ImportedMethod, Columns: 1} }
 func (headAlone) Transition(_, _ int) float64        { return 0 }
 func (h headAlone) NewAdder() Adder                  { return h }
 func (headAlone) AddScores(Lattice, *Instance) error { return nil }
@@ -74,3 +80,20 @@ func (headAlone) Store(*wire.Writer)                 {}
 
 func (headAlone) Strongest(int) ([][]Weight, error)                    { return nil, nil }
 func (headAlone) Votes(*corpus.Sentence, []int, int) ([]Weight, error) { return nil, nil }
+
+// mixed splits as the English rules do, and a script without spaces into characters,
+// for a checkpoint that may know any language.
+type mixed struct{}
+
+func (mixed) AppendTokens(dst []Token, text string) []Token {
+	for _, word := range (tokenize.English{}).AppendTokens(nil, text) {
+		if !strings.ContainsFunc(word.Text, fold.IsUnspaced) {
+			dst = append(dst, word)
+			continue
+		}
+		for _, c := range (tokenize.Characters{}).AppendTokens(nil, word.Text) {
+			dst = append(dst, Token{Text: c.Text, Start: word.Start + c.Start, End: word.Start + c.End})
+		}
+	}
+	return dst
+}

@@ -12,6 +12,7 @@ import (
 var Kinds = []Kind{
 	EnglishRules,
 	CharacterRules,
+	MixedRules,
 	NoRules,
 	Segmenter,
 	SpacedSegmenter,

@@ -15,6 +15,7 @@ var ErrNoSegmenter = errors.New("this model tags words but cannot find them in r
 var (
 	EnglishRules   Splitter = &rules{traits{Name: "english rules", Split: "en"}, tokenize.English{}}
 	CharacterRules Splitter = &rules{traits{Name: "character rules", Split: "chars", Characters: true}, tokenize.Characters{}}
+	MixedRules     Splitter = &rules{traits{Name: "mixed rules", Split: "en+chars"}, mixed{}}
 	NoRules        Splitter = &rules{traits{Name: "no rules", Split: "caller"}, nil}
 )
 

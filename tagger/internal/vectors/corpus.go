@@ -61,7 +61,7 @@ func (src Source) encodeCuts(dst []float32, cuts []cut, buffer *[]float32) (err 
 	for i, c := range cuts {
 		ids[i] = c.ids
 	}
-	if *buffer, err = src.Network.Encode((*buffer)[:0], ids, 1); err != nil {
+	if *buffer, err = src.encode((*buffer)[:0], ids); err != nil {
 		return err
 	}
 	ofPieces, width := *buffer, src.Width()

@@ -61,7 +61,7 @@ func (l *Layer) encode(e *Encoder, ids []int32) ([]float32, error) {
 			return known.vectors, nil
 		}
 	}
-	values, err := e.Network.Encode(l.values, [][]int32{ids}, 1)
+	values, err := e.encode(l.values, [][]int32{ids})
 	if err != nil {
 		return nil, err
 	}

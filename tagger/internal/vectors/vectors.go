@@ -5,9 +5,13 @@
 package vectors
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
 
+	"github.com/seqtag/seqtag/internal/mapped"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/models/encoder"
 	"github.com/seqtag/seqtag/tagger/internal/pieces"
@@ -18,6 +22,8 @@ type Encoder struct {
 	Name      string // of the checkpoint, for users
 	Tokenizer *pieces.Tokenizer
 	Network   *encoder.Encoder
+
+	file *mapped.File // that the network lies in, or nil
 }
 
 // A Checkpoint is a folder as transformers saves it, with its tokenizer read.
@@ -25,6 +31,16 @@ type Checkpoint struct {
 	*encoder.Checkpoint
 	Name      string
 	Tokenizer *pieces.Tokenizer
+}
+
+// NameOf returns what to call the checkpoint in a folder: its name on the hub if that
+// is in the hub's cache, and otherwise the folder's own, without the path to it.
+func NameOf(folder string) string {
+	folder, _ = filepath.Abs(folder)
+	if name, isCached := strings.CutPrefix(filepath.Base(filepath.Join(folder, "..", "..")), "models--"); isCached {
+		return strings.ReplaceAll(name, "--", "/")
+	}
+	return filepath.Base(folder)
 }
 
 // Open opens a checkpoint, which the caller closes.
@@ -50,23 +66,47 @@ func (c *Checkpoint) Encoder(layers []int, threads int) (*Encoder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Encoder{c.Name, c.Tokenizer, network}, nil
+	return &Encoder{Name: c.Name, Tokenizer: c.Tokenizer, Network: network}, nil
 }
 
 // Width returns the length of a vector.
 func (e *Encoder) Width() int { return e.Network.Width() }
 
-// Store writes what LoadEncoder reads.
+// encode is the network's, on this goroutine.
+func (e *Encoder) encode(dst []float32, sentences [][]int32) (_ []float32, err error) {
+	changed := e.file.Guard(func() { dst, err = e.Network.Encode(dst, sentences, 1) })
+	return dst, cmp.Or(changed, err)
+}
+
+// InMemory returns the encoder, or a copy if it lies in a file.
+func (e *Encoder) InMemory() (*Encoder, error) {
+	if e.file == nil {
+		return e, nil
+	}
+	var copied *wire.Reader
+	err := e.file.Guard(func() {
+		var w wire.Writer
+		e.Store(&w)
+		copied = w.Reader()
+	})
+	if err != nil {
+		return nil, err
+	}
+	return LoadEncoder(copied, nil)
+}
+
+// Store writes what LoadEncoder reads. The encoder must be InMemory.
 func (e *Encoder) Store(w *wire.Writer) {
 	w.Text(e.Name)
 	e.Tokenizer.Store(w)
 	e.Network.Write(w)
 }
 
-// LoadEncoder reads an encoder, which is used where it lies.
-func LoadEncoder(r *wire.Reader) (e *Encoder, err error) {
-	e = &Encoder{Name: r.Text(), Tokenizer: pieces.Load(r)}
-	if e.Network, err = encoder.Read(r); err != nil {
+// LoadEncoder reads an encoder. Its network stays in the file that r reads, unless that is nil.
+func LoadEncoder(r *wire.Reader, file *mapped.File) (e *Encoder, err error) {
+	e = &Encoder{Name: r.Text(), Tokenizer: pieces.Load(r), file: file}
+	r.InPlace(func() { e.Network, err = encoder.Read(r) })
+	if err != nil {
 		return nil, err
 	}
 	r.Require(e.Tokenizer.Size <= e.Network.Vocabulary())
