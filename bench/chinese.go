@@ -3,86 +3,82 @@ package main
 import (
 	"maps"
 	"math"
+	"math/rand/v2"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-const firstSentence = "他在北京读书。"
-
-func (b *bench) chinese() reading {
-	return reading{b.corpusPath(pkuText), b.wikipedia("zh", math.MaxInt), func(words [][]string) string {
-		return "PKU " + describeF1(b.pkuF1(words))
-	}}
-}
-
-// The ways in which each peer gives one split.
-var splitModes = map[string][]string{
-	"gse":     {"Segment", "Cut", "Cut(hmm=false)", "Cut(hmm=true)"},
-	"gojieba": {"Cut(hmm=false)", "Cut(hmm=true)"},
-}
-
-// quickSplits leaves the slow modes out of the race. It goes by processor time and
-// keeps the near ties, since the machine may be busy while it prepares.
-func (b *bench) quickSplits(library string, r reading) (sides []*side) {
-	const nearTie = 1.3
-	modes := splitModes[library]
-	version := string(output("go", "list", "-m", peerModules[library]))
-	seconds, _ := cached(b, library+"-modes", []any{version, modes}, []string{r.timed}, func(string) map[string]float64 {
-		seconds := map[string]float64{}
-		for _, mode := range modes {
-			seconds[mode] = b.readingSide(r, library, mode).run().ProcessorSeconds
+func (b *bench) chineseJob(m method) job {
+	score := func(path string) string {
+		if m == tags {
+			untagged := regexp.MustCompile(`/[A-Za-z]+(\s)`).ReplaceAll(must(os.ReadFile(path)), []byte("$1"))
+			check(os.WriteFile(path, untagged, 0o644))
 		}
-		return seconds
-	})
-	least := slices.Min(slices.Collect(maps.Values(seconds)))
-	for _, mode := range modes {
-		if seconds[mode] <= nearTie*least {
-			sides = append(sides, b.readingSide(r, library, mode))
-		}
+		return "PKU " + describeF1(b.pkuF1(readWords(path)))
 	}
-	return sides
+	if m == entities {
+		score = countEntities
+	}
+	return job{"zh", m, b.wikipedia("zh", math.MaxInt), b.corpusPath(pkuText), score}
 }
 
 func (b *bench) segment() {
-	r := b.chinese()
-	ours := b.readingSide(r, "seqtag", "zh.AppendWords")
-	gseModes, gojiebaModes := b.quickSplits("gse", r), b.quickSplits("gojieba", r)
-	b.race(slices.Concat([]*side{ours}, gseModes, gojiebaModes)...)
-	gse, gojieba := fastest(gseModes), fastest(gojiebaModes)
-	b.printLine("Segmenting Chinese Wikipedia", ours, gse, speed(ours, gse, 4))
-	b.printLine("Segmenting Chinese Wikipedia", ours, gojieba, speed(ours, gojieba, 2))
+	j, jieba := b.chineseJob(words), b.rustWorker("jieba-rs")
+	b.compare("Segmenting Chinese", timesAsFast(2), b.current().does(j),
+		peerDoes(j, "jieba-rs `cut`", jieba, "cut"),
+		peerDoes(j, "jieba-rs `cut` with its HMM", jieba, "cut-hmm"),
+		peerDoes(j, "Vaporetto", b.rustWorker("vaporetto"), b.vaporettoModel()))
+}
+
+func (b *bench) vaporettoModel() string {
+	worker, labelled := b.rustWorker("vaporetto"), b.modelLabelled()
+	return prepared(b, "vaporetto-trained", nil, []string{worker, labelled}, func(path string) {
+		output(worker, "train", labelled, path)
+	})
 }
 
 func (b *bench) segmentAndTag() {
-	r := b.chinese()
-	ours := b.readingSide(r, "seqtag", "zh.AppendTags")
-	gseModes := b.quickSplits("gse", r)
-	gojieba := b.readingSide(r, "gojieba", "Tag")
-	b.race(append([]*side{ours, gojieba}, gseModes...)...)
-	gse := fastest(gseModes)
-	gse.name += ", only segmenting"
-	b.printLine("Segmenting and tagging Chinese Wikipedia", ours, gse, speed(ours, gse, 1.3))
-	b.printLine("Segmenting and tagging Chinese Wikipedia", ours, gojieba, speed(ours, gojieba, 1))
+	j := b.chineseJob(tags)
+	b.compare("Segmenting and tagging Chinese", timesAsFast(1.5), b.current().does(j),
+		peerDoes(j, "jieba-rs `tag` with its HMM", b.rustWorker("jieba-rs"), "tag-hmm"))
 }
 
-func (b *bench) firstResult() {
-	text, words := b.scratch("sentence"), b.scratch("words")
-	check(os.WriteFile(text, []byte(firstSentence+"\n"), 0o644))
-	process := func(name, program string, args ...string) *side {
-		return &side{
-			name: name, threads: 1,
-			run:   func() sample { return b.launch(1, program, args...) },
-			judge: func(sample) string { return strings.Join(readWords(words)[0], " ") },
+func (b *bench) againstBuiltIn(work string, flags ...string) {
+	j := b.chineseJob(words)
+	builtIn := b.current().does(j)
+	builtIn.name = "the built-in segmenter alone"
+	b.compare(work, timesAsFast(0.8), b.current().does(j, flags...), builtIn)
+}
+
+func (b *bench) ownSegmenter() {
+	model, corpus := b.segmenter, b.corpusPath(peoplesDaily)
+	if model == "" {
+		model = prepared(b, "peoples-daily-segmenter", nil, []string{b.tagger(), corpus}, func(path string) {
+			output(b.tagger(), "train", "--quiet", "--task", "segment", "--encoding", "gbk", "-o", path, corpus)
+		})
+	}
+	b.againstBuiltIn("A segmenter trained on People's Daily", "--model", model)
+}
+
+// dictionary is a sample of THUOCL's terms and names.
+func (b *bench) dictionary() {
+	const entries = 100_000
+	lists := must(filepath.Glob(b.corpusPath("lexicons/thuocl/THUOCL_*.txt")))
+	dictionary := prepared(b, "dictionary", entries, lists, func(path string) {
+		distinct, chineseWord := map[string]bool{}, regexp.MustCompile(`^\p{Han}+$`)
+		for _, list := range lists {
+			for field := range strings.FieldsSeq(string(must(os.ReadFile(list)))) {
+				if chineseWord.MatchString(field) {
+					distinct[field] = true
+				}
+			}
 		}
-	}
-	library := process("seqtag", b.worker("seqtag"), "zh.AppendTags", text, words)
-	command := process("tagger tag", b.tagger(), "tag", "-o", words, text)
-	peer := process("gse", b.worker("gse"), "Cut", text, words)
-	b.race(library, command, peer)
-	line := func(work string, ours *side) {
-		b.printLine(work, ours, peer, speed(ours, peer, 75), ceiling("peak", ours.PeakKB/1024, 25, "MB"))
-	}
-	line("Start to first Chinese words and tags, library", library)
-	line("Start to first Chinese words and tags, `tagger tag`", command)
+		terms := slices.Sorted(maps.Keys(distinct))
+		rand.New(rand.NewPCG(1, 1)).Shuffle(len(terms), func(i, j int) { terms[i], terms[j] = terms[j], terms[i] })
+		check(os.WriteFile(path, []byte(strings.Join(terms[:entries], "\n")+"\n"), 0o644))
+	})
+	b.againstBuiltIn("Segmenting with a dictionary of 100,000 entries", "--dict", dictionary)
 }

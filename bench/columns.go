@@ -28,15 +28,24 @@ func (b *bench) columnsSide(k toolkit, t *task, settings []string, copies, threa
 
 // tagColumns has a short file, where loading the model matters, and a longer one.
 func (b *bench) tagColumns() {
-	t := b.chunking()
-	for _, file := range []struct {
-		copies int
-		target float64
-	}{{1, 7}, {10, 5}} {
-		ours := b.columnsSide(seqtag{b}, t, oursL2, file.copies, 1)
-		peer := b.columnsSide(crfsuite{bench: b}, t, crfsuiteL2, file.copies, 1)
+	const target = 12
+	t, us, them := b.chunking(), seqtag{b}, crfsuite{bench: b}
+	line := func(work string, ours, peer *side) {
 		b.race(ours, peer)
-		work := fmt.Sprintf("Opening a model and tagging CoNLL-2000 columns, test set ×%d", file.copies)
-		b.printLine(work, ours, peer, speed(ours, peer, file.target))
+		b.printLine("Tagging CoNLL-2000 columns, "+work, ours, peer, speed(ours, peer, target))
+	}
+	line("library", b.labellingSide(us, t, oursL2), b.labellingSide(them, t, crfsuiteL2))
+	for _, copies := range []int{1, 10} {
+		line(fmt.Sprintf("test set ×%d, file to file", copies),
+			b.columnsSide(us, t, oursL2, copies, 1), b.columnsSide(them, t, crfsuiteL2, copies, 1))
+	}
+}
+
+func (b *bench) labellingSide(k toolkit, t *task, settings []string) *side {
+	_, model := b.converged(k, t, settings)
+	return &side{
+		name: k.name(), threads: 1,
+		run:   func() sample { return k.label(k.input(t.test), model) },
+		judge: func(sample) string { return fmt.Sprintf("accuracy %.2f", b.testAccuracy(k, t, model)) },
 	}
 }

@@ -3,18 +3,15 @@ module github.com/seqtag/seqtag/bench
 go 1.26.0
 
 require (
-	github.com/go-ego/gse v0.80.3
 	github.com/jdkato/prose/v2 v2.0.0
 	github.com/jdkato/prose/v3 v3.3.1
 	github.com/seqtag/seqtag v0.0.0
-	github.com/yanyiwu/gojieba v1.4.6
 )
 
 require (
 	github.com/clipperhouse/uax29/v2 v2.7.0 // indirect
 	github.com/deckarep/golang-set v1.7.1 // indirect
 	github.com/mingrammer/commonregex v1.0.1 // indirect
-	github.com/vcaesar/cedar v0.20.2 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/text v0.45.0 // indirect
 	golang.org/x/tools v0.53.0 // indirect

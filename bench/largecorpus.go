@@ -29,7 +29,9 @@ func (b *bench) trainTenfold() {
 		model := b.timedModel(seqtag{})
 		return &side{
 			name: name, threads: runtime.NumCPU(),
-			run: func() sample { return b.trainOnAllCores(model, "--format", "words", "--task", "segment", text) },
+			run: func() sample {
+				return b.trainOnAllCores(b.current(), model, "--format", "words", "--task", "segment", text)
+			},
 			judge: func(sample) string {
 				return fmt.Sprintf("%.1f million characters, PKU %s", float64(characters)/1e6, describeF1(b.modelF1(model)))
 			},
@@ -42,12 +44,12 @@ func (b *bench) trainTenfold() {
 }
 
 // modelLabelled returns the path of all the raw Chinese, shuffled and split by the
-// built-in model. Which version of that did it does not matter to the cost of training.
+// baseline's model, so that what learns from it need not learn again when seqtag changes.
 func (b *bench) modelLabelled() string {
 	files := must(filepath.Glob(b.corpusPath("zh-raw/*.gz")))
-	return prepared(b, "labelled", nil, files, func(path string) {
-		words := output(b.tagger(), append([]string{"segment", "--lang", "zh"}, files...)...)
-		lines := slices.Collect(bytes.Lines(words))
+	return prepared(b, "labelled", baselineCommit, files, func(path string) {
+		split := output(b.baseline().tagger, append([]string{"segment", "--lang", "zh"}, files...)...)
+		lines := slices.Collect(bytes.Lines(split))
 		rand.New(rand.NewPCG(1, 1)).Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
 		check(os.WriteFile(path, bytes.Join(lines, nil), 0o644))
 	})

@@ -30,14 +30,20 @@ var rows = []row{
 	{"online", "online training to accuracy 95.9 on CoNLL-2000", 5, (*bench).online},
 	{"online-threads", "online training on two threads against one", 5, (*bench).onlineThreads},
 	{"l1", "objective and non-zero weights under L1", 1, (*bench).l1},
-	{"tag-columns", "opening a model and tagging CoNLL-2000 columns, file to file", 7, (*bench).tagColumns},
-	{"segment", "segmenting, against the fastest modes of gse and gojieba", 5, (*bench).segment},
-	{"segment-tag", "segmenting and tagging, against gse only segmenting, and gojieba", 5, (*bench).segmentAndTag},
-	{"english", "English raw text to tags, against prose", 3, (*bench).tagEnglish},
-	{"penn", "English raw text to Penn tags, and their accuracy, against prose", 1, (*bench).pennTags},
-	{"entities", "entities against our own words and tags, in both languages", 3, (*bench).entities},
-	{"start", "start to the first tagged Chinese line, against gse", 9, (*bench).firstResult},
-	{"threads", "tagging large files on two threads against one", 3, (*bench).twoThreads},
+	{"tag-columns", "tagging CoNLL-2000 columns, against CRFsuite", 5, (*bench).tagColumns},
+	{"segment", "segmenting, against the faster of jieba-rs and Vaporetto", 5, (*bench).segment},
+	{"segment-tag", "segmenting and tagging, against jieba-rs", 5, (*bench).segmentAndTag},
+	{"own-segmenter", "a segmenter trained on People's Daily, against the built-in one", 5, (*bench).ownSegmenter},
+	{"dictionary", "segmenting with 100,000 entries, against none", 5, (*bench).dictionary},
+	{"english", "English tags, against the baseline", 3, (*bench).englishTags},
+	{"entities", "entities in both languages, against the baseline", 3, (*bench).entities},
+	{"start", "start to the first tagged line, against the baseline", 21, (*bench).start},
+	{"train", "default training on GSDSimp and EWT, against the baseline", 1, (*bench).train},
+	{"size", "the built-in models' sizes, against the baseline", 1, (*bench).size},
+	{"prose", "English tags and their accuracy, against prose", 3, (*bench).prose},
+	{"queries", "short queries against paragraphs, for each byte", 3, (*bench).queries},
+	{"threads", "two threads against one", 3, (*bench).twoThreads},
+	{"goroutines", "the memory for each further goroutine", 1, (*bench).goroutines},
 	{"tenfold", "tagging: time per token and memory at ten times the input", 3, (*bench).tenfold},
 	{"baum-welch", "a Baum-Welch iteration, against hmmlearn", 3, (*bench).baumWelch},
 	{"marginals", "every marginal of two Bayesian networks, against pyAgrum", 3, (*bench).marginals},
@@ -45,15 +51,16 @@ var rows = []row{
 
 // longRows run only when named.
 var longRows = []row{
-	{"peoples-daily", "training on People's Daily: peak memory, model size and F1", 1, func(b *bench) { b.peoplesDaily(nil) }},
-	{"peoples-daily-crfsuite", "its time, against CRFsuite", 1, func(b *bench) { b.peoplesDaily(b.crfsuiteSegmenter) }},
+	{"peoples-daily", "training on People's Daily: time against the baseline, memory, size and F1", 1, (*bench).peoplesDaily},
+	{"peoples-daily-crfsuite", "its time, against CRFsuite", 1, (*bench).peoplesDailyCRFsuite},
 	{"train-tenfold", "training a segmenter on ten times as much text", 1, (*bench).trainTenfold},
 }
 
 // A bench holds the settings and the programs of one invocation.
 type bench struct {
 	data, work, python string
-	runs               int // of the current row
+	segmenter          string // a model that stands for the one that own-segmenter would train
+	runs               int    // of the current row
 	cutoff             float64
 	iterations         int
 	preparing          bool // rows fill the cache, and neither race nor print
@@ -68,6 +75,7 @@ func main() {
 	flag.StringVar(&b.data, "data", os.Getenv("SEQTAG_DATA"), "the `folder` that holds corpora/ and reference/, if not $SEQTAG_DATA")
 	flag.StringVar(&b.python, "python", "python3", "a Python `program` that has python-crfsuite, hmmlearn and pyAgrum")
 	flag.StringVar(&b.work, "work", filepath.Join(os.TempDir(), "bench-work"), "a scratch `folder`, which keeps what is prepared")
+	flag.StringVar(&b.segmenter, "segmenter", "", "in own-segmenter, a `model` already trained on People's Daily")
 	flag.Float64Var(&b.cutoff, "cutoff", 2, "in peoples-daily-crfsuite, stop CRFsuite at this `multiple` of our time; 0 is never")
 	flag.IntVar(&b.iterations, "iterations", 0, "in the long rows, stop our training after `N` iterations")
 	flag.BoolVar(&b.preparing, "prepare", false, "build, calibrate and write all that the rows need, and time nothing")
@@ -81,6 +89,7 @@ func main() {
 		os.Exit(2)
 	}
 
+	b.work = must(filepath.Abs(b.work))
 	check(os.MkdirAll(b.work, 0o755))
 	b.peers = describePeers(b.python)
 	if b.preparing {

@@ -13,14 +13,12 @@ import (
 
 // A sample is the outcome of one process.
 type sample struct {
-	Seconds, PeakKB     float64
-	CutOff              bool
-	LogLikelihood       float64
-	AllocationsPerToken float64
-	ProcessorSeconds    float64
-	Tokens              int
-	Marginals           map[string][]float64
-	Log                 string
+	Seconds, PeakKB float64
+	HeapKB          float64 // live after the work; only from our worker on raw text
+	CutOff          bool
+	LogLikelihood   float64
+	Marginals       map[string][]float64
+	Log             string
 }
 
 // launch runs a process on so many threads; 0 leaves it all cores. A program that

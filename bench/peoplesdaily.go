@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
 	"strconv"
@@ -13,12 +12,12 @@ import (
 const peoplesDaily = "peoples-daily/199801.gbk.txt"
 
 // trainOnAllCores is `tagger train` with its defaults, but for any -iterations.
-func (b *bench) trainOnAllCores(model string, args ...string) sample {
+func (b *bench) trainOnAllCores(v version, model string, args ...string) sample {
 	command := []string{"train", "-o", model}
 	if b.iterations > 0 {
 		command = append(command, "--iterations", strconv.Itoa(b.iterations))
 	}
-	return b.launch(0, b.tagger(), slices.Concat(command, args)...)
+	return b.launch(0, v.tagger, slices.Concat(command, args)...)
 }
 
 // shortened keeps a run that -iterations cut short from passing for a whole one.
@@ -30,35 +29,42 @@ func (b *bench) shortened(work string) string {
 }
 
 func (b *bench) modelF1(model string) float64 {
-	words := b.scratch("words")
-	output(b.tagger(), "segment", "-m", model, "-o", words, b.corpusPath(pkuText))
-	return b.pkuF1(readWords(words))
+	split := b.scratch("words")
+	output(b.tagger(), "segment", "-m", model, "-o", split, b.corpusPath(pkuText))
+	return b.pkuF1(readWords(split))
 }
 
-// peoplesDaily is our whole default training, segmenter and tagger. A peer may follow
-// it in the race, and is told how long we took.
-func (b *bench) peoplesDaily(against func(ours *side) *side) {
-	model := b.scratch("peoples-daily.model")
-	var f1, size float64
-	ours := &side{
-		name: "seqtag", threads: runtime.NumCPU(),
-		run: func() sample { return b.trainOnAllCores(model, "--encoding", "gbk", b.corpusPath(peoplesDaily)) },
-		judge: func(sample) string {
-			f1 = b.modelF1(model)
-			size = float64(must(os.Stat(model)).Size()) / 1e6
-			return "PKU " + describeF1(f1)
-		},
-	}
-	work := b.shortened("Training a segmenter and a tagger on People's Daily")
-	if against != nil {
-		peer := against(ours)
-		b.race(ours, peer)
-		b.printLine(work, ours, peer, speed(ours, peer, 1))
+const peoplesDailyWork = "Training a segmenter and a tagger on People's Daily"
+
+// peoplesDailySide is the whole default training, segmenter and tagger.
+func (b *bench) peoplesDailySide(v version) (s *side, model string) {
+	model = b.scratch(v.name + "-peoples-daily.model")
+	return &side{
+		name: v.name, threads: runtime.NumCPU(),
+		run:   func() sample { return b.trainOnAllCores(v, model, "--encoding", "gbk", b.corpusPath(peoplesDaily)) },
+		judge: func(sample) string { return "PKU " + describeF1(b.modelF1(model)) },
+	}, model
+}
+
+func (b *bench) peoplesDaily() {
+	ours, model := b.peoplesDailySide(b.current())
+	old, _ := b.peoplesDailySide(b.baseline())
+	if b.preparing {
 		return
 	}
-	b.race(ours)
-	b.printLine(work, ours, nil, ceiling("peak", ours.PeakKB/1024, 600, "MB"), ceiling("file", size, 25, "MB"),
+	b.race(ours, old)
+	f1 := b.modelF1(model)
+	b.printLine(b.shortened(peoplesDailyWork), ours, old, atMost("time", ours.Seconds, old.Seconds, noWorse),
+		ceiling("peak", ours.PeakKB/1024, 600, "MB"), ceiling("file", fileMegabytes(model), 25, "MB"),
 		judged(describeF1(f1), "F1 ≥ 96.3", f1 >= 96.3))
+}
+
+// peoplesDailyCRFsuite lets CRFsuite follow us in the race, since its cutoff depends on our time.
+func (b *bench) peoplesDailyCRFsuite() {
+	ours, _ := b.peoplesDailySide(b.current())
+	peer := b.crfsuiteSegmenter(ours)
+	b.race(ours, peer)
+	b.printLine(b.shortened(peoplesDailyWork), ours, peer, speed(ours, peer, 1))
 }
 
 // crfsuiteSegmenter learns to segment People's Daily, and not to tag it.

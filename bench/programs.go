@@ -6,13 +6,19 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strings"
 )
 
-var peerModules = map[string]string{
-	"gse":     "github.com/go-ego/gse",
-	"gojieba": "github.com/yanyiwu/gojieba",
-	"prose2":  "github.com/jdkato/prose/v2",
-	"prose3":  "github.com/jdkato/prose/v3",
+// peerVersions reads the versions of the Go and Rust peers, without needing Rust.
+func peerVersions() []string {
+	modules := output("go", "list", "-m", "github.com/jdkato/prose/v2", "github.com/jdkato/prose/v3")
+	versions := strings.Split(strings.TrimSpace(string(modules)), "\n")
+	pinned := regexp.MustCompile(`(?m)^(\S+) = .*"=([\d.]+)"`)
+	for _, crate := range pinned.FindAllStringSubmatch(string(must(os.ReadFile("rust/Cargo.toml"))), -1) {
+		versions = append(versions, crate[1]+" "+crate[2])
+	}
+	return versions
 }
 
 type pythonPeers struct {
@@ -54,16 +60,28 @@ func (b *bench) buildAll() {
 	}
 }
 
+func goBuild(module, pkg, path string) {
+	// A version stamp or a source path would discard the calibration when no code has changed.
+	output("go", "build", "-C", module, "-buildvcs=false", "-trimpath", "-o", path, pkg)
+}
+
 func (b *bench) tagger() string {
-	return b.program("tagger", func(path string) {
-		// A version stamp would discard the calibration at every commit.
-		output("go", "build", "-C", "..", "-buildvcs=false", "-o", must(filepath.Abs(path)), "./cmd/tagger")
-	})
+	return b.program("tagger", func(path string) { goBuild("..", "./cmd/tagger", path) })
 }
 
 // worker is a program of workers/. Each links one library, so none pays for another's start.
 func (b *bench) worker(name string) string {
-	return b.program(name, func(path string) { output("go", "build", "-buildvcs=false", "-o", path, "./workers/"+name) })
+	return b.program(name, func(path string) { goBuild(".", "./workers/"+name, path) })
+}
+
+// rustWorker is a program of rust/src/bin/.
+func (b *bench) rustWorker(name string) string {
+	sources := []string{"rust/Cargo.toml", "rust/Cargo.lock", "rust/src/lib.rs", "rust/src/bin/" + name + ".rs"}
+	return prepared(b, name, nil, sources, func(path string) {
+		target := b.scratch("cargo")
+		output("cargo", "build", "--release", "--locked", "--manifest-path", sources[0], "--target-dir", target, "--bin", name)
+		output("cp", filepath.Join(target, "release", name), path)
+	})
 }
 
 func (b *bench) launcher() string {

@@ -49,13 +49,6 @@ func readWords(path string) (sentences [][]string) {
 	return sentences
 }
 
-func countWords(path string) (n int) {
-	for range strings.FieldsSeq(string(must(os.ReadFile(path)))) {
-		n++
-	}
-	return n
-}
-
 // pkuF1 is the word F1 of a split of pku_test, as a percentage.
 func (b *bench) pkuF1(sentences [][]string) float64 {
 	gold := readWords(b.corpusPath(pkuGold))

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"regexp"
 	"runtime"
@@ -11,8 +10,7 @@ import (
 )
 
 func (b *bench) printHeading() {
-	modules := output("go", append([]string{"list", "-m"}, slices.Sorted(maps.Values(peerModules))...)...)
-	versions := append(b.peers.Versions, strings.Split(strings.TrimSpace(string(modules)), "\n")...)
+	versions := slices.Concat(b.peers.Versions, peerVersions())
 	fmt.Printf("%s. %s, %s.\n\n", hardware(), runtime.Version(), strings.Join(versions, ", "))
 	printCells("Work", "Runs", "Threads", "Time", "Peak", "Result", "Against", "Threads", "Time", "Peak", "Result", "Ratio", "Target")
 	fmt.Println("|---|--:|--:|--:|--:|---|---|--:|--:|--:|---|---|---|")
@@ -60,10 +58,10 @@ func atMost(what string, ours, peer, limit float64) verdict {
 
 // ceiling judges a figure of ours by itself.
 func ceiling(what string, ours, limit float64, unit string) verdict {
-	return judged(fmt.Sprintf("%s %.1f %s", what, ours, unit), fmt.Sprintf("%s ≤ %g %s", what, limit, unit), ours <= limit)
+	return judged(fmt.Sprintf("%s %.2f %s", what, ours, unit), fmt.Sprintf("%s ≤ %g %s", what, limit, unit), ours <= limit)
 }
 
-// printLine prints a line of the table. The peer is nil where the targets need none.
+// printLine prints a line of the table.
 func (b *bench) printLine(work string, ours, peer *side, verdicts ...verdict) {
 	if b.preparing {
 		return
@@ -73,14 +71,13 @@ func (b *bench) printLine(work string, ours, peer *side, verdicts ...verdict) {
 		ratios = append(ratios, v.ratio)
 		targets = append(targets, v.target)
 	}
-	against := "| | | |"
-	if peer != nil {
-		against = peer.name + " | " + peer.cells()
-	}
-	printCells(work, fmt.Sprint(ours.runs), ours.cells(), against, strings.Join(ratios, "; "), strings.Join(targets, "; "))
+	printCells(work, fmt.Sprint(ours.runs), ours.cells(), peer.name, peer.cells(), strings.Join(ratios, "; "), strings.Join(targets, "; "))
 }
 
 func (s *side) cells() string {
+	if s.threads == 0 { // a size, for which nothing ran
+		return "| | | " + s.quality
+	}
 	return fmt.Sprintf("%d | %s | %s | %s", s.threads, duration(s.Seconds), megabytes(s.PeakKB), s.quality)
 }
 

@@ -5,66 +5,131 @@ import (
 	"compress/gzip"
 	"fmt"
 	"io"
-	"log"
 	"os"
+	"regexp"
+	"slices"
+	"strconv"
 )
-
-// unzip returns the text of a gzipped corpus.
-func (b *bench) unzip(name string) []byte {
-	file := must(os.Open(b.corpusPath(name)))
-	defer file.Close()
-	return must(io.ReadAll(must(gzip.NewReader(file))))
-}
 
 // wikipedia returns the path of a language's raw text, which does not repeat: its
 // whole lines up to so many bytes.
 func (b *bench) wikipedia(language string, limit int) string {
-	name := language + "-raw/wiki.txt.gz"
-	return prepared(b, language+"-wiki", limit, []string{b.corpusPath(name)}, func(path string) {
-		text := b.unzip(name)
+	zipped := b.corpusPath(language + "-raw/wiki.txt.gz")
+	return prepared(b, language+"-wiki", limit, []string{zipped}, func(path string) {
+		text := must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(zipped)))))))
 		text = text[:min(len(text), limit)]
 		check(os.WriteFile(path, text[:bytes.LastIndexByte(text, '\n')+1], 0o644))
 	})
 }
 
-// A reading is raw text for the workers that use package splitter.
-type reading struct {
-	test, timed string
-	// score describes the tokens that a worker found in the test text.
-	score func(sentences [][]string) string
+// A method is what is asked of raw text, by its names in the library and in the command.
+type method struct{ title, call, command string }
+
+var (
+	words    = method{"words", "AppendWords", "segment"}
+	tags     = method{"tags", "AppendTags", "tag"}
+	entities = method{"entities", "Entities", "entities"}
+)
+
+// A job is a method, a text to time it on, and a text to score it on.
+type job struct {
+	language    string
+	method      method
+	timed, test string
+	// score describes the file that was written for the test text.
+	score func(path string) string
 }
 
-func (b *bench) readingSide(r reading, library, mode string) *side {
+func (j job) title() string { return j.language + " " + j.method.title }
+
+func countEntities(path string) string {
+	found := regexp.MustCompile(`[/"](PER|LOC|ORG)\b`).FindAll(must(os.ReadFile(path)), -1)
+	return fmt.Sprint(len(found), " entities in the test set")
+}
+
+// A contestant does a job in the library, and from file to file.
+type contestant struct {
+	job
+	name    string
+	threads int
+	worker  []string // a program that follows package splitter, up to its mode
+	command []string // a program, up to -o; nil if the worker is also the command
+}
+
+// does takes flags that the worker and the command share.
+func (v version) does(j job, flags ...string) contestant {
+	command := slices.Concat([]string{v.tagger, j.method.command}, flags)
+	if !slices.Contains(flags, "--model") {
+		command = append(command, "--lang", j.language)
+	}
+	worker := slices.Concat([]string{v.worker}, flags, []string{j.language + "." + j.method.call})
+	return contestant{job: j, name: v.name, threads: 1, worker: worker, command: command}
+}
+
+func peerDoes(j job, name, worker, mode string) contestant {
+	return contestant{job: j, name: name, threads: 1, worker: []string{worker, mode}}
+}
+
+func (c contestant) on(threads int) contestant {
+	c.threads = threads
+	return c
+}
+
+func (b *bench) runWorker(c contestant, files ...string) sample {
+	return b.launch(c.threads, c.worker[0], slices.Concat(c.worker[1:], files)...)
+}
+
+func (b *bench) runCommand(c contestant, text, tokens string) sample {
+	check(os.RemoveAll(tokens)) // or it would pay for freeing the last side's output
+	if c.command == nil {
+		return b.runWorker(c, text, tokens)
+	}
+	args := slices.Concat(c.command[1:], []string{"--threads", strconv.Itoa(c.threads), "-o", tokens, text})
+	return b.launch(c.threads, c.command[0], args...)
+}
+
+func (b *bench) librarySide(c contestant) *side {
 	tokens := b.scratch("tokens")
 	return &side{
-		name: fmt.Sprintf("%s `%s`", library, mode), threads: 1,
-		run: func() sample { return b.launch(1, b.worker(library), mode, r.test, tokens, r.timed) },
+		name: c.name, threads: c.threads,
+		run:   func() sample { return b.runWorker(c, c.test, tokens, c.timed) },
+		judge: func(s sample) string { return throughput(c.timed, s) + ", " + c.score(tokens) },
+	}
+}
+
+func (b *bench) commandSide(c contestant) *side {
+	tokens := b.scratch("tokens")
+	return &side{
+		name: c.name, threads: c.threads,
+		run: func() sample { return b.runCommand(c, c.timed, tokens) },
 		judge: func(s sample) string {
-			return fmt.Sprintf("%s, %s, %.3f Go allocations a token",
-				throughput(r.timed, s), r.score(readWords(tokens)), s.AllocationsPerToken)
+			b.runCommand(c, c.test, tokens)
+			return throughput(c.timed, s) + ", " + c.score(tokens)
 		},
 	}
 }
 
-func throughput(path string, s sample) string {
-	return fmt.Sprintf("%.2f MB/s", float64(must(os.Stat(path)).Size())/1e6/s.Seconds)
-}
-
-func (b *bench) entities() {
-	b.entitiesIn("Chinese", "zh", b.chinese())
-	b.entitiesIn("English", "en", b.english())
-}
-
-func (b *bench) entitiesIn(title, language string, r reading) {
-	entities := b.readingSide(r, "seqtag", language+".Entities")
-	tags := b.readingSide(r, "seqtag", language+".AppendTags")
-	entities.judge = func(s sample) string {
-		if s.Tokens == 0 {
-			log.Fatalf("the %s model found no entity, so there is nothing to time", title)
+// compare prints ours against the fastest peer, in the library and from file to file.
+func (b *bench) compare(work string, judge func(ours, peer *side) verdict, ours contestant, peers ...contestant) {
+	line := func(way string, sideOf func(contestant) *side) {
+		sides := []*side{sideOf(ours)}
+		for _, peer := range peers {
+			sides = append(sides, sideOf(peer))
 		}
-		return fmt.Sprintf("%s, %d entities", throughput(r.timed, s), s.Tokens)
+		b.race(sides...)
+		peer := fastest(sides[1:])
+		b.printLine(work+", "+way, sides[0], peer, judge(sides[0], peer))
 	}
-	tags.judge = func(s sample) string { return fmt.Sprintf("%s, %d words", throughput(r.timed, s), s.Tokens) }
-	b.race(entities, tags)
-	b.printLine("Entities in "+title+" Wikipedia", entities, tags, atMost("time", entities.Seconds, tags.Seconds, 2.5))
+	line("library", b.librarySide)
+	line("file to file", b.commandSide)
 }
+
+func timesAsFast(target float64) func(ours, peer *side) verdict {
+	return func(ours, peer *side) verdict { return speed(ours, peer, target) }
+}
+
+func throughput(path string, s sample) string {
+	return fmt.Sprintf("%.2f MB/s", fileMegabytes(path)/s.Seconds)
+}
+
+func fileMegabytes(path string) float64 { return float64(must(os.Stat(path)).Size()) / 1e6 }

@@ -23,6 +23,8 @@ type toolkit interface {
 	input(s split) string
 	// tag writes a line that ends in its label for each token.
 	tag(input, model, labels string, threads int) sample
+	// label times tagging alone, with the model open and nothing written.
+	label(input, model string) sample
 }
 
 type seqtag struct{ *bench }
@@ -63,6 +65,10 @@ func (k seqtag) tag(input, model, labels string, threads int) sample {
 		"--threads", strconv.Itoa(threads), "-o", labels, input)
 }
 
+func (k seqtag) label(input, model string) sample {
+	return k.launch(1, k.worker("columns"), model, input)
+}
+
 type crfsuite struct {
 	*bench
 	cutoffSeconds float64 // 0 is never
@@ -94,6 +100,10 @@ func (crfsuite) input(s split) string { return s.items }
 
 func (k crfsuite) tag(input, model, labels string, _ int) sample {
 	return k.launch(1, k.crfsuite(), "tag", input, model, labels)
+}
+
+func (k crfsuite) label(input, model string) sample {
+	return k.launch(1, k.crfsuite(), "tag", input, model)
 }
 
 // timedModel is a file for each toolkit, since ours refuses to replace another kind of model.

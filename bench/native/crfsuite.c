@@ -1,10 +1,11 @@
 // Drives the CRFsuite inside python-crfsuite's extension, with no interpreter running.
 //
 //   crfsuite train ITEMS MODEL ALGORITHM CUTOFF_SECONDS [SETTING=VALUE...]
-//   crfsuite tag ITEMS MODEL LABELS
+//   crfsuite tag ITEMS MODEL [LABELS]
 //
 // ITEMS has a label and its attributes on each line, between tabs, and a blank line
 // after each sequence. The log goes to standard error, and the cost to standard output.
+// Without LABELS, nothing is written and the clock starts once the model is open.
 #include <err.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -98,10 +99,12 @@ static void tag(FILE *items, const char *model_path, const char *output_path) {
     model->attributes(model, &attributes);
     model->labels(model, &labels);
 
-    FILE *output = open_file(output_path, "w");
+    FILE *output = output_path ? open_file(output_path, "w") : NULL;
+    if (!output) start = now();
     for (Sequence s; read_sequence(items, attributes, NULL, &s); crfsuite_instance_finish(&s)) {
         double score;
         if (tagger->set(tagger, &s) || tagger->viterbi(tagger, s.labels, &score)) errx(1, "tagging failed");
+        if (!output) continue;
         for (int t = 0; t < s.length; t++) {
             const char *name;
             labels->name(labels, s.labels[t], &name);
@@ -110,7 +113,7 @@ static void tag(FILE *items, const char *model_path, const char *output_path) {
         }
         putc('\n', output);
     }
-    if (fclose(output)) err(1, "%s", output_path);
+    if (output && fclose(output)) err(1, "%s", output_path);
 }
 
 int main(int argc, char **argv) {
@@ -118,9 +121,9 @@ int main(int argc, char **argv) {
     start = now();
     if (argc >= 6 && !strcmp(argv[1], "train"))
         train(open_file(argv[2], "r"), argv[3], argv[4], atof(argv[5]), argv + 6);
-    else if (argc == 5 && !strcmp(argv[1], "tag"))
+    else if ((argc == 4 || argc == 5) && !strcmp(argv[1], "tag"))
         tag(open_file(argv[2], "r"), argv[3], argv[4]);
     else
-        errx(2, "usage: train ITEMS MODEL ALGORITHM CUTOFF_SECONDS [SETTING=VALUE...] | tag ITEMS MODEL LABELS");
+        errx(2, "usage: train ITEMS MODEL ALGORITHM CUTOFF_SECONDS [SETTING=VALUE...] | tag ITEMS MODEL [LABELS]");
     finish(false);
 }

@@ -8,13 +8,16 @@ import (
 )
 
 func main() {
+	splitter.Mode()
 	// Without a model to use, each document would load its own.
 	first, err := prose.NewDocument("", prose.WithSegmentation(false), prose.WithExtraction(false))
 	splitter.Check(err)
-	splitter.Run(func(line string) []prose.Token {
+	splitter.Run(func(_ []prose.Token, line string) ([]prose.Token, error) {
 		document, err := prose.NewDocument(line, prose.UsingModel(first.Model),
 			prose.WithSegmentation(false), prose.WithExtraction(false))
-		splitter.Check(err)
-		return document.Tokens()
-	}, func(_ string, token prose.Token) string { return token.Text + "/" + token.Tag })
+		if err != nil {
+			return nil, err
+		}
+		return document.Tokens(), nil
+	}, func(token prose.Token) string { return token.Text + "/" + token.Tag })
 }

@@ -8,9 +8,12 @@ import (
 )
 
 func main() {
-	splitter.Run(func(line string) []prose.Token {
+	splitter.Mode()
+	splitter.Run(func(_ []prose.Token, line string) ([]prose.Token, error) {
 		document, err := prose.NewDocument(line, prose.WithSegmentation(false), prose.WithExtraction(false))
-		splitter.Check(err)
-		return document.Tokens()
-	}, func(_ string, token prose.Token) string { return token.Text + "/" + token.Tag })
+		if err != nil {
+			return nil, err
+		}
+		return document.Tokens(), nil
+	}, func(token prose.Token) string { return token.Text + "/" + token.Tag })
 }

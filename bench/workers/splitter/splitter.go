@@ -1,67 +1,72 @@
 // Package splitter is the timing loop that the workers on raw text share:
 //
-//	WORKER MODE TEXT WORDS [TIMED]
+//	WORKER [FLAG...] MODE TEXT WORDS [TIMED]
 //
-// It writes the tokens of each line of TEXT to WORDS, and prints the cost of one
-// pass over the text TIMED. A repeated text would flatter any cache.
+// It writes the tokens of each line of TEXT to WORDS, and prints the cost of one pass
+// over the text TIMED, on GOMAXPROCS goroutines. A repeated text would flatter any cache.
 package splitter
 
 import (
 	"encoding/json"
+	"flag"
 	"log"
 	"os"
 	"runtime"
 	"strings"
-	"syscall"
+	"sync"
 	"time"
 )
 
-// Mode returns the way of splitting that was asked for.
+// Mode parses the command line, and returns the way of splitting that was asked for.
 func Mode() string {
-	if len(os.Args) < 4 {
-		log.Fatalf("usage: %s MODE TEXT WORDS [TIMED]", os.Args[0])
+	flag.Parse()
+	if flag.NArg() < 3 {
+		log.Fatalf("usage: %s [FLAG...] MODE TEXT WORDS [TIMED]", os.Args[0])
 	}
-	return os.Args[1]
+	return flag.Arg(0)
 }
 
-// Run times split, which gives tokens in the library's own form. Turning them
-// into words is not timed.
-func Run[Token any](split func(line string) []Token, word func(line string, token Token) string) {
+// Run times split, which gives tokens in the library's own form and may append them
+// to the empty buffer. Turning them into words is not timed. Call Mode first.
+func Run[Token any](split func(buffer []Token, line string) ([]Token, error), word func(Token) string) {
 	var words []byte
-	for _, line := range readLines(os.Args[2]) {
-		for _, token := range split(line) {
-			words = append(append(words, word(line, token)...), ' ')
+	for _, line := range readLines(flag.Arg(1)) {
+		tokens, err := split(nil, line)
+		Check(err)
+		for _, token := range tokens {
+			words = append(append(words, word(token)...), ' ')
 		}
 		words = append(words, '\n')
 	}
-	Check(os.WriteFile(os.Args[3], words, 0o644))
-	if len(os.Args) == 4 {
+	Check(os.WriteFile(flag.Arg(2), words, 0o644))
+	if flag.NArg() == 3 {
 		return
 	}
-	lines := readLines(os.Args[4])
+	lines := readLines(flag.Arg(3))
 
 	runtime.GC() // so that the garbage of loading is not counted
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	tokens := 0
-	startOfProcessor := processorTime()
 	start := time.Now()
-	for _, line := range lines {
-		tokens += len(split(line))
+	var group sync.WaitGroup
+	goroutines := runtime.GOMAXPROCS(0)
+	for first := range goroutines {
+		group.Go(func() {
+			var tokens []Token
+			var err error
+			for i := first; i < len(lines); i += goroutines {
+				tokens, err = split(tokens[:0], lines[i])
+				Check(err)
+			}
+		})
 	}
+	group.Wait()
 	seconds := time.Since(start).Seconds()
-	processorSeconds := (processorTime() - startOfProcessor).Seconds()
-	runtime.ReadMemStats(&after)
-	Check(json.NewEncoder(os.Stdout).Encode(map[string]any{
-		"seconds": seconds, "processorSeconds": processorSeconds, "tokens": tokens,
-		"allocationsPerToken": float64(after.Mallocs-before.Mallocs) / float64(max(tokens, 1)),
-	}))
-}
 
-func processorTime() time.Duration {
-	var usage syscall.Rusage
-	Check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	// What a sync.Pool holds outlives one collection, so it is counted.
+	runtime.GC()
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	runtime.KeepAlive(split)
+	Check(json.NewEncoder(os.Stdout).Encode(map[string]any{"seconds": seconds, "heapKB": memory.HeapAlloc / 1024}))
 }
 
 func readLines(path string) []string {
@@ -69,9 +74,6 @@ func readLines(path string) []string {
 	Check(err)
 	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
 }
-
-// Itself is the word of a token that is a string already.
-func Itself(_, token string) string { return token }
 
 // Check ends the worker on an error.
 func Check(err error) {
