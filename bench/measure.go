@@ -14,7 +14,6 @@ import (
 // A sample is the outcome of one process.
 type sample struct {
 	Seconds, PeakKB float64
-	HeapKB          float64 // live after the work; only from our worker on raw text
 	CutOff          bool
 	LogLikelihood   float64
 	Marginals       map[string][]float64

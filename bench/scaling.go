@@ -46,9 +46,6 @@ func (b *bench) goroutines() {
 	for _, j := range []job{b.chineseJob(tags), b.chineseJob(entities), b.englishJob(tags)} {
 		ours := b.current().does(j)
 		b.compare("Each further goroutine, "+j.title(), func(many, one *side) verdict {
-			if many.HeapKB > 0 {
-				return ceiling("live heap", (many.HeapKB-one.HeapKB)/1024/further, 0.5, "MB")
-			}
 			return ceiling("peak", (many.PeakKB-one.PeakKB)/1024/further, 0.5, "MB")
 		}, ours.on(1+further), ours)
 	}

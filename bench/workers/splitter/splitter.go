@@ -7,14 +7,17 @@
 package splitter
 
 import (
-	"encoding/json"
 	"flag"
+	"fmt"
 	"log"
 	"os"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"time"
+	"unsafe"
 )
 
 // Mode parses the command line, and returns the way of splitting that was asked for.
@@ -42,9 +45,10 @@ func Run[Token any](split func(buffer []Token, line string) ([]Token, error), wo
 	if flag.NArg() == 3 {
 		return
 	}
+	debug.FreeOSMemory() // so that the garbage of loading is neither counted nor reused
 	lines := readLines(flag.Arg(3))
+	runtime.GC()
 
-	runtime.GC() // so that the garbage of loading is not counted
 	start := time.Now()
 	var group sync.WaitGroup
 	goroutines := runtime.GOMAXPROCS(0)
@@ -59,20 +63,16 @@ func Run[Token any](split func(buffer []Token, line string) ([]Token, error), wo
 		})
 	}
 	group.Wait()
-	seconds := time.Since(start).Seconds()
-
-	// What a sync.Pool holds outlives one collection, so it is counted.
-	runtime.GC()
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	runtime.KeepAlive(split)
-	Check(json.NewEncoder(os.Stdout).Encode(map[string]any{"seconds": seconds, "heapKB": memory.HeapAlloc / 1024}))
+	fmt.Printf(`{"seconds": %f}`, time.Since(start).Seconds())
 }
 
+// readLines leaves no garbage, whose reuse would hide from the peak what the pass allocates.
 func readLines(path string) []string {
-	text, err := os.ReadFile(path)
+	data, err := os.ReadFile(path)
 	Check(err)
-	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
+	text := unsafe.String(unsafe.SliceData(data), len(data))
+	lines := make([]string, 0, strings.Count(text, "\n")+1)
+	return slices.AppendSeq(lines, strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }))
 }
 
 // Check ends the worker on an error.
