@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -35,8 +34,8 @@ type offsetWriter struct {
 }
 
 func (w *offsetWriter) append(dst []byte, span Offsets) []byte {
-	dst = strconv.AppendInt(append(dst, `,"start":`...), int64(w.convert(span.Start)), 10)
-	return strconv.AppendInt(append(dst, `,"end":`...), int64(w.convert(span.End)), 10)
+	dst = appendOffset(append(dst, `,"start":`...), w.convert(span.Start))
+	return appendOffset(append(dst, `,"end":`...), w.convert(span.End))
 }
 
 func (w *offsetWriter) convert(offset int) int {

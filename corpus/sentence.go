@@ -61,6 +61,8 @@ type Sentence struct {
 	rows   []string // the lines of CoNLL-U or crfsuite; the comments of columns; the members of jsonl that are not ours
 	label  int      // the column that Labels came from
 
+	validText string // Text as it was read, which need not be checked again
+
 	wordColumn int   // the column of a columns file that Words came from, and whose place column 0 took
 	skipped    []int // for each row of a columns file that is only a space, the token below it
 }

@@ -7,6 +7,7 @@ import (
 
 func (r *Reader) readText(s *Sentence) (err error) {
 	s.Text, err = r.nextLine(s)
+	s.validText = s.Text
 	return err
 }
 

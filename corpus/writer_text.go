@@ -3,6 +3,7 @@ package corpus
 import (
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -19,20 +20,25 @@ type TextWriter struct {
 	spiller
 	encoder Encoder
 
+	line
+	entities entityQueue
+	plain    plainWriter
+	part     Sentence
+	words    []string
+}
+
+// A line is what a TextWriter knows of the text in hand.
+type line struct {
 	text        *Sentence
 	id          string
-	parts       int // the calls of Add
-	elements    int // the entities written in spans
+	isValid     bool // as UTF-8
+	parts       int  // the calls of Add
+	elements    int  // the entities written in spans
 	slash       slashLine
 	offsets     offsetWriter
 	hasEntities bool
-	entities    entityQueue
 	isWeighed   bool
 	probability float64
-
-	part          Sentence
-	words, labels []string
-	best          Tagging
 }
 
 // NewTextWriter returns a writer to w.
@@ -51,15 +57,12 @@ func (f Format) HasOffsets() bool { return f == JSONL || f == Spans }
 func (w *TextWriter) Begin(text *Sentence, id string) error {
 	w.entities.reset()
 	w.buffer = w.buffer[:0]
-	*w = TextWriter{
-		spiller: w.spiller, encoder: w.encoder, text: text, id: id, probability: 1,
-		entities: w.entities, words: w.words, labels: w.labels, best: w.best,
-		offsets: offsetWriter{text: text.Text, unit: w.encoder.Offsets},
-	}
+	w.line = line{text: text, id: id, probability: 1, offsets: offsetWriter{text: text.Text, unit: w.encoder.Offsets}}
+	w.isValid = text.Text == text.validText || utf8.ValidString(text.Text)
 	if !w.encoder.Format.HasOffsets() {
 		return w.err
 	}
-	if !utf8.ValidString(text.Text) {
+	if !w.isValid {
 		return text.unwritable(w.encoder.Format)
 	}
 	w.buffer = append(w.buffer, `{"text":"`...)
@@ -103,17 +106,27 @@ func (w *TextWriter) Add(places []Offsets, t *Tagging) error {
 }
 
 // AddNumbered is Add for tokens with only their best labels, as places in a list of
-// names. There are no labels if the tokens have none.
+// names, which must not change afterwards. There are no labels if the tokens have none.
 func (w *TextWriter) AddNumbered(places []Offsets, labels []int, names []string) error {
+	isStray := func(label int) bool { return uint(label) >= uint(len(names)) }
+	if len(labels) > 0 && (len(labels) != len(places) || slices.ContainsFunc(labels, isStray)) {
+		return errors.New("each token needs a label that has a name")
+	}
+	if len(places) > 0 && w.text != nil {
+		if buffer, isPlain := w.appendPlain(places, labels, names); isPlain {
+			w.parts++
+			w.spill(buffer)
+			return w.err
+		}
+	}
 	if len(labels) == 0 {
 		return w.Add(places, nil)
 	}
-	w.labels = w.labels[:0]
-	for _, label := range labels {
-		w.labels = append(w.labels, names[label])
+	reading := Reading{Labels: make([]string, len(labels))}
+	for t, label := range labels {
+		reading.Labels[t] = names[label]
 	}
-	w.best = Tagging{Readings: append(w.best.Readings[:0], Reading{Labels: w.labels})}
-	return w.Add(places, &w.best)
+	return w.Add(places, &Tagging{Readings: []Reading{reading}})
 }
 
 // AddEntity is Add for one entity in the format spans. A probability of NaN is not written.

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -94,13 +95,44 @@ func TestOtherStagesFillTheirColumns(t *testing.T) {
 	}
 }
 
-func TestAppendTokenEqualsItsPlainTwin(t *testing.T) {
-	for r := range rune(0x3100) {
-		token := "a" + string(r)
-		got, gotWhy := appendToken([]byte("x"), token)
-		want, wantWhy := appendCheckedToken([]byte("x"), token)
-		if string(got) != string(want) || gotWhy != wantWhy {
-			t.Errorf("%q: got %q, %q", token, got, gotWhy)
+func TestPlainWritingEqualsTheCheckedOne(t *testing.T) {
+	usual := strings.Fields("a 北京 ， 。 “ [ / é 😀 19980101-01-001-001 a-word-of-more-than-a-block")
+	pieces := append(usual, " ", "\t", "\x00", `"`, `\`, "\u00a0", "\u2028", "\u2029", "\u3000", "\ufeff", "\xe5")
+	nameSets := [][]string{{"NOUN", "m", "地名"}, {"n]nt", "a/b", "x"}, {"a b", `"`, strings.Repeat("long", 9)}}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20000 {
+		var text string
+		var places []Offsets
+		var labels []int
+		for range 1 + random.IntN(6) {
+			start := len(text)
+			for range 1 + random.IntN(2) {
+				text += pieces[random.IntN(len(usual)+random.IntN(len(pieces)-len(usual)+1)*random.IntN(2))]
+			}
+			places = append(places, Offsets{start, len(text)})
+			labels = append(labels, random.IntN(3))
+			text += " "[:random.IntN(2)]
+		}
+		e := Encoder{Format: []Format{Words, Slash, JSONL}[random.IntN(3)], Offsets: Chars}
+		names, half := nameSets[random.IntN(6)%4%3], len(places)/2
+		write := func(add func(w *TextWriter, from, to int) error) string {
+			var out strings.Builder
+			w := NewTextWriter(&out, e)
+			if w.Begin(&Sentence{Text: text}, "") != nil || add(w, 0, half) != nil || add(w, half, len(places)) != nil || w.End(nil) != nil {
+				return "refused"
+			}
+			return out.String()
+		}
+		got := write(func(w *TextWriter, from, to int) error { return w.AddNumbered(places[from:to], labels[from:to], names) })
+		want := write(func(w *TextWriter, from, to int) error {
+			var spelt []string
+			for _, label := range labels[from:to] {
+				spelt = append(spelt, names[label])
+			}
+			return w.Add(places[from:to], &Tagging{Readings: []Reading{{Labels: spelt}}})
+		})
+		if got != want {
+			t.Fatalf("%q in %s: got %q, want %q", text, e.Format, got, want)
 		}
 	}
 }

@@ -1,6 +1,10 @@
 package tokenize
 
-import "strings"
+import (
+	"encoding/binary"
+	"strings"
+	"unsafe"
+)
 
 // A Clause is a stretch of a text that is in one language: text[Start:End].
 type Clause struct {
@@ -15,6 +19,27 @@ const maxQuotedHan = 2
 // and their languages alternate. Latin names and terms in Chinese are Chinese,
 // and a word of one or two Han characters in English is English.
 func AppendClauses(dst []Clause, text string) []Clause {
+	if isCommonHanAt(text, 0) && !mayHoldLatin(text) {
+		return append(dst, Clause{0, len(text), true})
+	}
+	return appendAnyClauses(dst, text)
+}
+
+// mayHoldLatin looks, eight bytes at a time, for any ASCII but digits, spaces and the commonest marks.
+func mayHoldLatin(text string) bool {
+	if len(text) < 8 {
+		return true
+	}
+	bytes := unsafe.Slice(unsafe.StringData(text), len(text))
+	others := func(x uint64) uint64 { return (x<<1 | ^x<<2) &^ x }
+	found := others(binary.LittleEndian.Uint64(bytes[len(bytes)-8:]))
+	for ; len(bytes) >= 8; bytes = bytes[8:] {
+		found |= others(binary.LittleEndian.Uint64(bytes))
+	}
+	return found&0x8080808080808080 != 0
+}
+
+func appendAnyClauses(dst []Clause, text string) []Clause {
 	c := clauses{list: dst, first: len(dst)}
 	start := 0
 	for line := range strings.Lines(text) {

@@ -1,6 +1,8 @@
 package tokenize
 
 import (
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -73,5 +75,19 @@ func BenchmarkAppendClauses(b *testing.B) {
 				clauses = AppendClauses(clauses[:0], line)
 			}
 		})
+	}
+}
+
+func TestClausesOfPlainChineseEqualTheGeneralWay(t *testing.T) {
+	pieces := strings.Split("他|北京|。|，|.|12| |\n|?|é|😀|I will go|a", "|")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20000 {
+		text := "去"
+		for range random.IntN(9) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		if got, want := AppendClauses(nil, text), appendAnyClauses(nil, text); !slices.Equal(got, want) {
+			t.Fatalf("%q: got %v, want %v", text, got, want)
+		}
 	}
 }
