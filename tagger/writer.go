@@ -62,6 +62,23 @@ func NewWriter(ctx context.Context, out io.Writer, m Model, o WriterOptions) *Wr
 	}
 }
 
+// Expect says which sentences Write will get next. No answer depends on it, but a model
+// with an encoder can then encode many at once, which is faster.
+func (w *Writer) Expect(sentences []corpus.Sentence) {
+	if p := w.model.pipeline; p == nil || !p.HasEncoder() {
+		return
+	}
+	options, raw, split := w.options, w.raw, w.split
+	defer func() { w.options, w.raw, w.split = options, raw, split }()
+	w.options.NBest = min(options.NBest, 1)
+	w.raw, w.split = corpus.NewTextWriter(io.Discard, options.Encoder), corpus.NewWriter(io.Discard, options.Encoder)
+	w.stream.call.Vectors().Rehearse(func() {
+		for _, s := range sentences {
+			_ = w.Write(&s) // any fault will be met again
+		}
+	})
+}
+
 // Write answers one line of raw text, or one sentence that is already split. It may change s.
 func (w *Writer) Write(s *corpus.Sentence) error {
 	o := &w.options

@@ -19,7 +19,7 @@ type tally struct {
 
 // converter answers sentences. In JSON, a record that cannot be read gets an error in its place.
 func (t *tally) converter(w *tagger.Writer, out io.Writer, to corpus.Format) converter {
-	return func(s *corpus.Sentence, fault *corpus.RecordError) error {
+	convert := func(s *corpus.Sentence, fault *corpus.RecordError) error {
 		switch {
 		case fault != nil && !to.HasOffsets():
 			return fault
@@ -32,6 +32,13 @@ func (t *tally) converter(w *tagger.Writer, out io.Writer, to corpus.Format) con
 			t.answered.Store(true)
 		}
 		return w.Write(s)
+	}
+	return func(sentences []corpus.Sentence, faults []*corpus.RecordError) (err error) {
+		w.Expect(sentences)
+		for i := 0; i < len(sentences) && err == nil; i++ {
+			err = convert(&sentences[i], faults[i])
+		}
+		return err
 	}
 }
 

@@ -62,7 +62,11 @@ func (f *filter) run(con *command.Console, c *cli.Context, start starter) error 
 			}
 			file++
 			o.File, o.Paragraphs, o.Offsets = file, f.paragraphs, f.offsets
-			return stream(in, out, parallel.Workers(f.threads), func(out io.Writer) converter {
+			batchSize := usualInput
+			if f.models.info.Encoder != nil {
+				batchSize = encoderInput
+			}
+			return stream(in, out, parallel.Workers(f.threads), batchSize, func(out io.Writer) converter {
 				return records.converter(tagger.NewWriter(c.Context, out, f.models.Model, o), out, o.Format)
 			})
 		})

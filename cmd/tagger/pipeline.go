@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"io"
 	"sync"
 
@@ -14,9 +15,9 @@ type source interface {
 	Ready() bool
 }
 
-// A converter writes the output for one sentence, or one line of text, or for a
-// record that could not be read. Each serves one goroutine.
-type converter func(s *corpus.Sentence, fault *corpus.RecordError) error
+// A converter writes the output for some sentences or lines of text. Each has a fault, which
+// is nil unless its record could not be read. A converter serves one goroutine.
+type converter func(sentences []corpus.Sentence, faults []*corpus.RecordError) error
 
 // A readError came from reading the input, not from converting or writing it.
 type readError struct{ error }
@@ -25,9 +26,10 @@ func (e readError) Unwrap() error { return e.error }
 
 // The sizes of a batch, in bytes.
 const (
-	usualInput = 32 << 10
-	largeInput = 1 << 20 // no other batch is read until this one is written
-	mostOutput = 1 << 20 // the batch then waits for its turn to be written
+	usualInput   = 32 << 10
+	encoderInput = 2 << 10 // a tenth of a second's work, so that threads finish together
+	largeInput   = 1 << 20 // no other batch is read until this one is written
+	mostOutput   = 1 << 20 // the batch then waits for its turn to be written
 )
 
 // A batch is some sentences on their way from the source to the output.
@@ -43,10 +45,10 @@ type batch struct {
 	emptied chan struct{}
 }
 
-func (b *batch) read(in source) {
+func (b *batch) read(in source, enough int) {
 	b.sentences, b.faults = b.sentences[:0], b.faults[:0]
 	b.size, b.waiting = 0, false
-	for b.size < usualInput && !b.waiting {
+	for b.size < enough && !b.waiting {
 		s, err := in.Read()
 		fault, _ := err.(*corpus.RecordError)
 		if err != nil && fault == nil {
@@ -68,12 +70,7 @@ func (b *batch) read(in source) {
 
 func (b *batch) convert(convert converter) {
 	defer clear(b.sentences)
-	for i := range b.sentences {
-		if err := convert(&b.sentences[i], b.faults[i]); err != nil {
-			b.err = err
-			return
-		}
-	}
+	b.err = cmp.Or(convert(b.sentences, b.faults), b.err)
 }
 
 // finish returns why no batch follows, if none does.
@@ -87,13 +84,13 @@ func (b *batch) finish(out *command.Output) error {
 }
 
 // stream converts every sentence on that many threads, in bounded memory and in order.
-func stream(in source, out *command.Output, threads int, newConverter func(io.Writer) converter) (err error) {
+func stream(in source, out *command.Output, threads, batchSize int, newConverter func(io.Writer) converter) (err error) {
 	if threads > 1 {
-		err = streamInParallel(in, out, threads, newConverter)
+		err = streamInParallel(in, out, threads, batchSize, newConverter)
 	} else {
 		convert := newConverter(out)
 		for b := new(batch); err == nil; err = b.finish(out) {
-			b.read(in)
+			b.read(in, batchSize)
 			b.convert(convert)
 		}
 	}
@@ -103,7 +100,7 @@ func stream(in source, out *command.Output, threads int, newConverter func(io.Wr
 	return err
 }
 
-func streamInParallel(in source, out *command.Output, threads int, newConverter func(io.Writer) converter) error {
+func streamInParallel(in source, out *command.Output, threads, batchSize int, newConverter func(io.Writer) converter) error {
 	inFlight := 4 * threads
 	free := make(chan *batch, inFlight)
 	todo := make(chan *batch, inFlight)
@@ -116,7 +113,7 @@ func streamInParallel(in source, out *command.Output, threads int, newConverter 
 	go func() {
 		defer close(todo)
 		for b := range free {
-			b.read(in)
+			b.read(in, batchSize)
 			isLast := b.err != nil
 			unwritten.Add(1)
 			ordered <- b

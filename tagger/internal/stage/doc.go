@@ -125,7 +125,7 @@ func (d *Doc) WordsOf(st *Stage, tokens []Span) ([]Span, error) {
 			return s.words, nil
 		}
 	}
-	all, err := st.Kind.(Splitter).Split(st, d.pieces, within.In(d.Text))
+	all, err := st.Kind.(Splitter).Split(st, d, d.pieces, within.In(d.Text))
 	if err != nil {
 		return nil, err
 	}

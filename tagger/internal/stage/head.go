@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -96,4 +97,11 @@ func (mixed) AppendTokens(dst []Token, text string) []Token {
 		}
 	}
 	return dst
+}
+
+// HasEncoder reports whether answering may run an encoder.
+func (m Model) HasEncoder() bool { return slices.ContainsFunc(m.Stages, (*Stage).hasEncoder) }
+
+func (st *Stage) hasEncoder() bool {
+	return st.Head != nil || slices.ContainsFunc(st.Inputs, (*Stage).hasEncoder)
 }

@@ -53,8 +53,8 @@ func (t *traits) Traits() *Traits { return (*Traits)(t) }
 // A Splitter is a kind of stage that gives words.
 type Splitter interface {
 	Kind
-	// Split appends the words of text to dst.
-	Split(st *Stage, dst []Span, text string) ([]Span, error)
+	// Split appends the words of text, which is part of a document, to dst.
+	Split(st *Stage, d *Doc, dst []Span, text string) ([]Span, error)
 }
 
 // A Labeller is a kind of stage that gives labels.

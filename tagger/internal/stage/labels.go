@@ -61,8 +61,8 @@ func (k *wordMarks) Accepts(st *Stage) bool {
 	return k.tokenLabels.Accepts(st) && MarksWords(st.Labels)
 }
 
-func (*wordMarks) Split(st *Stage, dst []Span, text string) ([]Span, error) {
-	return Segmenter.Split(st, dst, text)
+func (*wordMarks) Split(st *Stage, d *Doc, dst []Span, text string) ([]Span, error) {
+	return Segmenter.Split(st, d, dst, text)
 }
 
 // MarksWords reports whether the labels give a character's place in its word.

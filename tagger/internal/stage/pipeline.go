@@ -101,7 +101,7 @@ func (p *Pipeline) Split(d *Doc) error {
 }
 
 func (d *Doc) split(st *Stage) (err error) {
-	d.words, err = st.Kind.(Splitter).Split(st, d.words[:0], d.Text)
+	d.words, err = st.Kind.(Splitter).Split(st, d, d.words[:0], d.Text)
 	d.Tokens = d.words
 	return err
 }

@@ -42,7 +42,7 @@ type spanner interface {
 
 var tokenPool = sync.Pool{New: func() any { return new([]Token) }}
 
-func (r *rules) Split(_ *Stage, dst []Span, text string) ([]Span, error) {
+func (r *rules) Split(_ *Stage, _ *Doc, dst []Span, text string) ([]Span, error) {
 	switch r.tokenizer.(type) {
 	case nil:
 		return dst, ErrNoSegmenter

@@ -38,10 +38,11 @@ const (
 )
 
 // Split implements Splitter.
-func (k *UnitSegmenter) Split(st *Stage, dst []Span, text string) ([]Span, error) {
+func (k *UnitSegmenter) Split(st *Stage, d *Doc, dst []Span, text string) ([]Span, error) {
 	w := st.borrow()
 	defer st.release(w)
 	w.units = k.appendUnits(w.units[:0], text)
+	w.doc = d
 	first := len(dst)
 	for rest := w.units; len(rest) > 0; {
 		units := rest[:min(window, len(rest))]

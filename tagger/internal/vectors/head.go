@@ -34,6 +34,10 @@ var errScore = errors.New("the encoder's weights are damaged, as they give a sco
 
 // AddScores adds to the scores of the labels of each token of a sentence.
 func (h *Head) AddScores(scores func(t int) []float64, s *Sentence, l *Layer) error {
+	if l.rehearsing {
+		l.expect(h.Source, s)
+		return nil
+	}
 	vectors, err := l.vectorsOf(h.Source, s, h.Reach)
 	if err != nil {
 		return err

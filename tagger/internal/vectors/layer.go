@@ -16,7 +16,7 @@ const maxPieces = 1 << 17
 type Layer struct {
 	encoded []encoded
 	values  []float32 // that those are cut from
-
+	forecast
 	cutter
 	current cut
 	tokens  []float32
@@ -27,6 +27,10 @@ type encoded struct {
 	encoder *Encoder
 	ids     []int32
 	vectors []float32
+}
+
+func (known *encoded) is(e *Encoder, ids []int32) bool {
+	return known.encoder == e && slices.Equal(known.ids, ids)
 }
 
 // Drop forgets the text. The layer may be nil.
@@ -57,11 +61,11 @@ func (l *Layer) vectorsOf(src Source, s *Sentence, margin int) ([]float32, error
 
 func (l *Layer) encode(e *Encoder, ids []int32) ([]float32, error) {
 	for _, known := range l.encoded {
-		if known.encoder == e && slices.Equal(known.ids, ids) {
+		if known.is(e, ids) {
 			return known.vectors, nil
 		}
 	}
-	values, err := e.encode(l.values, [][]int32{ids})
+	values, err := l.appendVectors(l.values, e, ids)
 	if err != nil {
 		return nil, err
 	}
