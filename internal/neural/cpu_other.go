@@ -7,6 +7,7 @@ const hasAssembly = false
 var (
 	multiplyAsm     = multiplyPlain
 	addNormalizeAsm = addNormalizePlain
+	scaleAsm        = scalePlain
 	geluAsm         = geluPlain
 	softmaxAsm      = softmaxPlain
 	roundAsm        = roundPlain

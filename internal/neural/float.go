@@ -56,6 +56,21 @@ func addNormalizePlain(x, y, gain, bias []float32, share, epsilon float32) {
 	}
 }
 
+// Scale sets dst to x times factors, value by value. len(dst) is a multiple of Block.
+func Scale(dst, x, factors []float32) {
+	if hasAssembly {
+		scaleAsm(dst, x, factors)
+	} else {
+		scalePlain(dst, x, factors)
+	}
+}
+
+func scalePlain(dst, x, factors []float32) {
+	for i := range dst {
+		dst[i] = x[i] * factors[i]
+	}
+}
+
 // GELU multiplies each value by the chance that a standard normal one is below it.
 // len(x) is a multiple of Block.
 func GELU(x []float32) {

@@ -179,6 +179,30 @@ label2:
 	VZEROUPPER
 	RET
 
+// func scaleAsm(dst, x, factors []float32)
+TEXT ·scaleAsm(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), BX
+	MOVQ x_base+24(FP), CX
+	MOVQ factors_base+48(FP), DX
+	MOVQ dst_len+8(FP), SI
+	MOVQ SI, DI
+	MOVQ $4, AX
+	IMULQ AX, DI
+	MOVQ dst_base+0(FP), R8
+	ADDQ R8, DI
+label1:
+	VMOVUPS 0(CX), Y0
+	VMOVUPS 0(DX), Y1
+	VMULPS Y1, Y0, Y0
+	VMOVUPS Y0, 0(BX)
+	ADDQ $32, BX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	CMPQ BX, DI
+	JB label1
+	VZEROUPPER
+	RET
+
 // func geluAsm(x, terms []float32)
 TEXT ·geluAsm(SB), NOSPLIT, $0-48
 	MOVQ terms_base+24(FP), BX

@@ -11,6 +11,9 @@ func multiplyAsm(dst, a, b []float32, dstStride, aStride, bStride, depth, column
 func addNormalizeAsm(x, y, gain, bias []float32, share, epsilon float32)
 
 //go:noescape
+func scaleAsm(dst, x, factors []float32)
+
+//go:noescape
 func geluAsm(x, terms []float32)
 
 //go:noescape

@@ -249,6 +249,30 @@ label2:
 	BLO label2
 	RET
 
+// func scaleAsm(dst, x, factors []float32)
+TEXT ·scaleAsm(SB), NOSPLIT, $0-72
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	MOVD factors_base+48(FP), R3
+	MOVD dst_len+8(FP), R4
+	MOVD R4, R5
+	MOVD $4, R0
+	MUL R0, R5
+	MOVD dst_base+0(FP), R6
+	ADD R6, R5
+label1:
+	FLDPQ 0(R2), (F0, F1)
+	FLDPQ 0(R3), (F2, F3)
+	WORD $0x6e22dc00 // FMUL V0 V0 V2
+	WORD $0x6e23dc21 // FMUL V1 V1 V3
+	FSTPQ (F0, F1), 0(R1)
+	ADD $32, R1
+	ADD $32, R2
+	ADD $32, R3
+	CMP R5, R1
+	BLO label1
+	RET
+
 // func geluAsm(x, terms []float32)
 TEXT ·geluAsm(SB), NOSPLIT, $0-48
 	MOVD terms_base+24(FP), R1

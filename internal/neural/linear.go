@@ -1,9 +1,11 @@
 package neural
 
 import (
+	"encoding/binary"
 	"slices"
 	"sync"
 
+	"github.com/seqtag/seqtag/internal/parallel"
 	"github.com/seqtag/seqtag/internal/wire"
 )
 
@@ -24,30 +26,34 @@ type Linear struct {
 }
 
 // NewLinear quantises a matrix that has a row for each output, and overwrites it.
-func NewLinear(weights, bias []float32) Linear {
+func NewLinear(weights, bias []float32, team *parallel.Team) Linear {
 	outputs := len(bias)
 	inputs := len(weights) / outputs
 	l := Linear{inputs, outputs, make([]uint8, len(weights)), make([]int32, outputs), make([]float32, outputs), bias}
-	for output := range outputs {
-		row := weights[output*inputs:][:inputs]
-		rotate(row)
-		step := finestStep(row)
-		factor := 1 / step
-		for input := 0; input < inputs; input += 4 {
-			four := l.weights[l.place(output, input):][:4]
-			for i, w := range row[input:][:4] {
-				steps := int32(nearest(w * factor))
-				four[i] = uint8(steps)
-				l.offsets[output] -= zero * steps
-			}
+	team.Do(outputs/Panel, func(_, panel int) {
+		bytes := make([]uint8, inputs)
+		for output := panel * Panel; output < (panel+1)*Panel; output++ {
+			row := weights[output*inputs:][:inputs]
+			rotate(row)
+			step := finestStep(row)
+			round(bytes, row, 1/step)
+			l.steps[output] = step / Block
+			l.setWeights(output, bytes)
 		}
-		l.steps[output] = step / Block
-	}
+	})
 	return l
 }
 
-func (l *Linear) place(output, input int) int {
-	return output/Panel*Panel*l.Inputs + input/4*4*Panel + output%Panel*4 + input%4
+// setWeights takes bytes whose zero is that of the inputs.
+func (l *Linear) setWeights(output int, bytes []uint8) {
+	column := l.weights[output/Panel*Panel*l.Inputs+output%Panel*4:]
+	sum := -zero * int32(len(bytes))
+	for k := 0; k < len(bytes); k += 4 {
+		four := bytes[k:][:4]
+		sum += int32(four[0]) + int32(four[1]) + int32(four[2]) + int32(four[3])
+		binary.LittleEndian.PutUint32(column[k*Panel:], binary.LittleEndian.Uint32(four)^(zero*0x01010101))
+	}
+	l.offsets[output] = -zero * sum
 }
 
 // finestStep returns the step at which a row keeps the limit on sums of four.
@@ -55,15 +61,19 @@ func finestStep(row []float32) float32 {
 	const limit = 126 // rounding four weights adds 2 at most
 	var peak float32 = tiny
 	for start := 0; start < len(row); start += 8 {
-		for _, w := range [...][]float32{row[start:], row[start+2:]} {
-			sum := w[0] + w[1] + w[4] + w[5]
-			size := abs(w[0]) + abs(w[1]) + abs(w[4]) + abs(w[5])
-			if larger := (size + abs(sum)) / 2; larger > peak {
-				peak = larger
+		w := row[start:][:8]
+		for _, sum := range [...]float32{largerSum(w[0], w[1], w[4], w[5]), largerSum(w[2], w[3], w[6], w[7])} {
+			if sum > peak {
+				peak = sum
 			}
 		}
 	}
 	return peak / limit
+}
+
+// largerSum is the size of the sum of the positive numbers, or of the negative ones.
+func largerSum(a, b, c, d float32) float32 {
+	return (abs(a) + abs(b) + abs(c) + abs(d) + abs(a+b+c+d)) / 2
 }
 
 // Apply computes the outputs from first up to last, both multiples of Block, for each
@@ -105,7 +115,7 @@ var product = sync.OnceValue(func() productKernel {
 		values[i] = float32(i*i%251 - 125)
 		x[i%len(x)] = uint8(i * i % 257)
 	}
-	l, steps := NewLinear(slices.Clone(values), values[:outputs]), values[:mostRows]
+	l, steps := NewLinear(slices.Clone(values), values[:outputs], parallel.NewTeam(1)), values[:mostRows]
 	want := make([]float32, mostRows*outputs)
 	l.apply(productPlain, want, x, steps, 0, outputs)
 	agrees := func(kernel productKernel) bool {

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/seqtag/seqtag/internal/parallel"
 )
 
 func normals(random *rand.Rand, n int, deviation float64) []float32 {
@@ -31,6 +33,10 @@ func TestFloatKernelsEqualTheirTwins(t *testing.T) {
 			"AddNormalize": {
 				func(x []float32) { AddNormalize(x, a, b[:n], b[n:2*n], n, 1e-5) },
 				func(x []float32) { addNormalizePlain(x, a, b[:n], b[n:2*n], 1/float32(n), 1e-5) },
+			},
+			"Scale": {
+				func(x []float32) { Scale(x, a, b) },
+				func(x []float32) { scalePlain(x, a, b) },
 			},
 			"GELU":    {GELU, func(x []float32) { geluPlain(x, tailTerms) }},
 			"Softmax": {func(x []float32) { Softmax(x[Panel:]) }, func(x []float32) { softmaxPlain(x[Panel:], powerTerms) }},
@@ -88,7 +94,7 @@ func TestProductKernelsEqualTheirTwin(t *testing.T) {
 			weights[i] = float32(i/inputs%2*2-1) * (8 + weights[i]/float32(rows*rows))
 		}
 		rotate(weights)
-		l := NewLinear(weights, normals(random, outputs, 1))
+		l := NewLinear(weights, normals(random, outputs, 1), parallel.NewTeam(1))
 		x, steps := slices.Repeat([]uint8{255}, rows*inputs), normals(random, rows, 1)
 		for i := range x[:len(x)/2] {
 			x[i] = uint8(random.Uint32())
@@ -126,7 +132,7 @@ func BenchmarkProduct(b *testing.B) {
 	random := rand.New(rand.NewPCG(7, 8))
 	for _, size := range [][3]int{{24, 768, 3072}, {128, 768, 3072}, {128, 3072, 768}} {
 		rows, inputs, outputs := size[0], size[1], size[2]
-		l := NewLinear(normals(random, inputs*outputs, 1), make([]float32, outputs))
+		l := NewLinear(normals(random, inputs*outputs, 1), make([]float32, outputs), parallel.NewTeam(1))
 		dst, x, steps := make([]float32, rows*outputs), make([]uint8, rows*inputs), normals(random, rows, 1)
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			b.SetBytes(int64(rows * inputs * outputs)) // multiply-adds

@@ -12,11 +12,7 @@ const zero = 128
 // their products with the vector as they were.
 func Quantize(dst []uint8, x []float32) (step float32) {
 	peak := max(rotate(x), tiny)
-	if hasAssembly {
-		roundAsm(dst, x, 127/peak)
-	} else {
-		roundPlain(dst, x, 127/peak)
-	}
+	round(dst, x, 127/peak)
 	return peak / 127
 }
 
@@ -60,6 +56,14 @@ func rotatePlain(x []float32) (peak float32) {
 		peak = max(peak, v, -v)
 	}
 	return peak
+}
+
+func round(dst []uint8, x []float32, factor float32) {
+	if hasAssembly {
+		roundAsm(dst, x, factor)
+	} else {
+		roundPlain(dst, x, factor)
+	}
 }
 
 func roundPlain(dst []uint8, x []float32, factor float32) {

@@ -42,9 +42,13 @@ type embeddings struct {
 }
 
 type layer struct {
-	queryKeyValue, merge   neural.Linear
-	expand, contract       neural.Linear
-	attentionNorm, endNorm norm
+	attentionFactors     []float32 // see balance
+	queryKeyValue, merge neural.Linear
+	attentionNorm        norm
+
+	expandFactors    []float32
+	expand, contract neural.Linear
+	endNorm          norm
 }
 
 type norm struct{ gain, bias []float32 }
@@ -90,10 +94,14 @@ func (e *Encoder) Encode(dst []float32, sentences [][]int32, threads int) ([]flo
 	for _, batch := range batches[whole:] {
 		e.run(batch, threads)
 	}
-	if slices.ContainsFunc(vectors, func(v float32) bool { return v-v != 0 }) {
+	if !finite(vectors) {
 		return dst, errOverflow
 	}
 	return all, nil
+}
+
+func finite(values []float32) bool {
+	return !slices.ContainsFunc(values, func(v float32) bool { return v-v != 0 })
 }
 
 func (s shape) checkPieces(pieces ...int32) error {

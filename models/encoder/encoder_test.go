@@ -75,6 +75,24 @@ func TestEightBitsStayNearTheTwin(t *testing.T) {
 	}
 }
 
+// RoBERTa's norms make a few dimensions tens of times larger than the rest.
+func TestLargeDimensionsCostLittle(t *testing.T) {
+	files := encodertest.New(encodertest.Spec{Depth: 1, Width: 128})
+	files.Tensors["bert.embeddings.LayerNorm.bias"].Values[5] = 100
+	for _, part := range []string{"query", "key", "value"} {
+		weights := files.Tensors["bert.encoder.layer.0.attention.self."+part+".weight"].Values
+		for i := 5; i < len(weights); i += 128 {
+			weights[i] /= 100
+		}
+	}
+	files.Tensors["bert.encoder.layer.0.attention.output.LayerNorm.weight"].Values[5] = 0
+	c, sentences := open(t, files.Write(t)), randomSentences(20)
+	got := must(must(c.Encoder(encoder.Options{}, 0)).Encode(nil, sentences, 0))
+	if d := distance(got, must(c.EncodePlain(encoder.Options{}, sentences))); !(d < 0.02) {
+		t.Errorf("%g apart", d)
+	}
+}
+
 func tiny(t testing.TB, spec encodertest.Spec) *encoder.Encoder {
 	return must(open(t, encodertest.New(spec).Write(t)).Encoder(encoder.Options{Start: 2, End: 3}, 0))
 }
@@ -102,7 +120,7 @@ func TestEveryProcessorGivesTheSameBytes(t *testing.T) {
 	e.Write(&w)
 	vectors := must(e.Encode(nil, randomSentences(7, 40), 1))
 	sum := sha256.Sum256(must(binary.Append(w.AppendArrays(w.Data), binary.LittleEndian, vectors)))
-	if got := fmt.Sprintf("%.8x", sum); got != "fd0e18a0a525c3e7" {
+	if got := fmt.Sprintf("%.8x", sum); got != "0f0d75dc4a22b3ce" {
 		t.Errorf("the hash is %s", got)
 	}
 }

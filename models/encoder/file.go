@@ -18,22 +18,20 @@ func (e *Encoder) Write(w *wire.Writer) {
 		w.Int(n)
 	}
 	wire.Put(w, e.embeddings.pieces)
-	wire.Put(w, e.embeddings.steps)
-	wire.Put(w, e.embeddings.positions)
-	e.embeddings.norm.write(w)
+	putVectors(w, e.embeddings.steps, e.embeddings.positions, e.embeddings.norm.gain, e.embeddings.norm.bias)
 	for _, l := range e.layers {
 		l.queryKeyValue.Write(w)
 		l.merge.Write(w)
 		l.expand.Write(w)
 		l.contract.Write(w)
-		l.attentionNorm.write(w)
-		l.endNorm.write(w)
+		putVectors(w, l.attentionNorm.gain, l.attentionNorm.bias, l.endNorm.gain, l.endNorm.bias, l.attentionFactors, l.expandFactors)
 	}
 }
 
-func (n norm) write(w *wire.Writer) {
-	wire.Put(w, n.gain)
-	wire.Put(w, n.bias)
+func putVectors(w *wire.Writer, vectors ...[]float32) {
+	for _, v := range vectors {
+		wire.Put(w, v)
+	}
 }
 
 // Read reads what Write stored. The weights are used where they lie, and are not
@@ -52,21 +50,23 @@ func Read(r *wire.Reader) (*Encoder, error) {
 	}
 
 	width, mixed, inner := e.padded()
-	readNorm := func() norm { return norm{view[float32](r, 1, width), view[float32](r, 1, width)} }
+	vector := func() []float32 { return view[float32](r, 1, width) }
 	e.embeddings = embeddings{
 		pieces:    view[uint8](r, e.vocabulary, width),
 		steps:     view[float32](r, e.vocabulary, 1),
 		positions: view[float32](r, e.positions, width),
-		norm:      readNorm(),
+		norm:      norm{vector(), vector()},
 	}
 	for range e.depth {
 		e.layers = append(e.layers, layer{
-			queryKeyValue: neural.ReadLinear(r, width, 3*mixed),
-			merge:         neural.ReadLinear(r, mixed, width),
-			expand:        neural.ReadLinear(r, width, inner),
-			contract:      neural.ReadLinear(r, inner, width),
-			attentionNorm: readNorm(),
-			endNorm:       readNorm(),
+			queryKeyValue:    neural.ReadLinear(r, width, 3*mixed),
+			merge:            neural.ReadLinear(r, mixed, width),
+			expand:           neural.ReadLinear(r, width, inner),
+			contract:         neural.ReadLinear(r, inner, width),
+			attentionNorm:    norm{vector(), vector()},
+			endNorm:          norm{vector(), vector()},
+			attentionFactors: vector(),
+			expandFactors:    vector(),
 		})
 	}
 	if r.Err() != nil {

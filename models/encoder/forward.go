@@ -72,6 +72,7 @@ func (o *Options) piece(w window, position int) int32 {
 // attend lets each piece gather from the others of its window.
 func (p *pass) attend(l *layer) {
 	projected := matrix{p.wide, l.queryKeyValue.Outputs}
+	p.quantizeState(l.attentionFactors)
 	p.multiply(projected, &l.queryKeyValue)
 	p.team.Do(len(p.windows)*p.heads, func(worker, job int) {
 		p.attendHead(&p.spaces[worker], projected, p.windows[job/p.heads], job%p.heads)
@@ -117,6 +118,7 @@ func (p *pass) attendHead(s *workspace, projected matrix, w window, head int) {
 // feedForward passes each piece through a hidden layer.
 func (p *pass) feedForward(l *layer) {
 	expanded := matrix{p.wide, l.expand.Outputs}
+	p.quantizeState(l.expandFactors)
 	p.multiply(expanded, &l.expand)
 	p.eachRow(func(i int) {
 		neural.GELU(expanded.row(i))
@@ -126,13 +128,10 @@ func (p *pass) feedForward(l *layer) {
 	p.addNormalize(l.endNorm)
 }
 
-// addNormalize adds the change to the state, which becomes the next input.
+// addNormalize adds the change to the state.
 func (p *pass) addNormalize(n norm) {
 	p.eachRow(func(i int) {
-		state, spare := p.state.row(i), p.change.row(i)
-		neural.AddNormalize(state, spare, n.gain, n.bias, p.width, p.epsilon)
-		copy(spare, state)
-		p.quantize(i, spare)
+		neural.AddNormalize(p.state.row(i), p.change.row(i), n.gain, n.bias, p.width, p.epsilon)
 	})
 }
 
@@ -147,6 +146,15 @@ func (p *pass) collect() {
 			}
 		}
 	}
+}
+
+// quantizeState makes the state, scaled to match the weights, the input.
+func (p *pass) quantizeState(factors []float32) {
+	p.eachRow(func(i int) {
+		spare := p.change.row(i)
+		neural.Scale(spare, p.state.row(i), factors)
+		p.quantize(i, spare)
+	})
 }
 
 // quantize makes x, which it overwrites, row i of the input.

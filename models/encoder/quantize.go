@@ -1,7 +1,6 @@
 package encoder
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -19,18 +18,31 @@ func (c *Checkpoint) Encoder(options Options, threads int) (*Encoder, error) {
 	e := &Encoder{shape: c.shape, options: options}
 	e.depth = slices.Max(options.Layers)
 	e.layers = make([]layer, e.depth)
-	failures := make([]error, 1+e.depth)
-	parallel.Do(parallel.Workers(threads), len(failures), func(_, job int) {
-		l := loader{Checkpoint: c}
-		if job == 0 {
-			e.embeddings = l.quantizeEmbeddings()
-		} else if f := l.layer(job - 1); l.err == nil {
-			e.layers[job-1] = e.quantizeLayer(f)
+	threads = parallel.Workers(threads)
+	l := loader{Checkpoint: c}
+	e.embeddings = l.quantizeEmbeddings()
+	if l.err != nil {
+		return nil, c.blame(l.err)
+	}
+
+	// A probe passes through each layer as it is made, to show what the next will be given.
+	team := parallel.NewTeam(threads)
+	defer team.Close()
+	var probe pass
+	probe.prepare(e, e.probe(), team, threads)
+	probe.embed()
+	for i := range e.layers {
+		f := l.layer(i)
+		if l.err != nil {
+			return nil, c.blame(l.err)
 		}
-		failures[job] = l.err
-	})
-	if err := cmp.Or(failures...); err != nil {
-		return nil, c.blame(err)
+		probe.quantizeAttention(&e.layers[i], f)
+		probe.attend(&e.layers[i])
+		probe.quantizeFeedForward(&e.layers[i], f)
+		probe.feedForward(&e.layers[i])
+	}
+	if !finite(probe.state.values) {
+		return nil, c.blame(errOverflow)
 	}
 	return e, nil
 }
@@ -57,38 +69,47 @@ func (l *loader) quantizeEmbeddings() embeddings {
 	return e
 }
 
-func (s shape) quantizeLayer(f floatLayer) layer {
-	width, mixed, inner := s.padded()
-	head := s.width / s.heads
+func (p *pass) quantizeAttention(l *layer, f floatLayer) {
+	width, mixed, _ := p.padded()
+	head := p.width / p.heads
 	// padHeads pads each head, and then all together. Each of their dimensions has size values.
 	padHeads := func(values []float32, size int) []float32 {
-		return padRuns(padRuns(values, head*size, s.paddedHead()*size), s.heads*s.paddedHead()*size, mixed*size)
+		return padRuns(padRuns(values, head*size, p.paddedHead()*size), p.heads*p.paddedHead()*size, mixed*size)
 	}
+	all := dense{weights: make([]float32, 0, 3*mixed*p.width)}
+	for _, part := range []dense{f.query, f.key, f.value} {
+		all.weights = append(all.weights, padHeads(part.weights, p.width)...)
+		all.bias = append(all.bias, padHeads(part.bias, 1)...)
+	}
+	all = all.pad(width, 3*mixed)
+	l.attentionFactors = balance(p.state, all.weights)
 
 	// Scores are divided by the root of the head's size, and Softmax takes them to base 2.
 	factor := float32(math.Log2E / math.Sqrt(float64(head)))
-	scale(f.query.weights, factor)
-	scale(f.query.bias, factor)
-	all := dense{weights: make([]float32, 0, 3*mixed*s.width)}
-	for _, part := range []dense{f.query, f.key, f.value} {
-		all.weights = append(all.weights, padHeads(part.weights, s.width)...)
-		all.bias = append(all.bias, padHeads(part.bias, 1)...)
-	}
-	f.merge.weights = padHeads(f.merge.weights, 1)
-	return layer{
-		queryKeyValue: all.quantize(width, 3*mixed),
-		merge:         f.merge.quantize(mixed, width),
-		expand:        f.expand.quantize(width, inner),
-		contract:      f.contract.quantize(inner, width),
-		attentionNorm: s.padNorm(f.attentionNorm),
-		endNorm:       s.padNorm(f.endNorm),
-	}
+	scale(all.weights[:mixed*width], factor)
+	scale(all.bias[:mixed], factor)
+
+	l.queryKeyValue = all.quantize(p.team)
+	l.merge = dense{padHeads(f.merge.weights, 1), f.merge.bias}.pad(mixed, width).quantize(p.team)
+	l.attentionNorm = p.padNorm(f.attentionNorm)
 }
 
-// quantize pads the matrix to the given shape, and may overwrite it.
-func (d dense) quantize(inputs, outputs int) neural.Linear {
+func (p *pass) quantizeFeedForward(l *layer, f floatLayer) {
+	width, _, inner := p.padded()
+	expand := f.expand.pad(width, inner)
+	l.expandFactors = balance(p.state, expand.weights)
+	l.expand = expand.quantize(p.team)
+	l.contract = f.contract.pad(inner, width).quantize(p.team)
+	l.endNorm = p.padNorm(f.endNorm)
+}
+
+func (d dense) quantize(team *parallel.Team) neural.Linear {
+	return neural.NewLinear(d.weights, d.bias, team)
+}
+
+func (d dense) pad(inputs, outputs int) dense {
 	rows := padRuns(d.weights, len(d.weights)/len(d.bias), inputs)
-	return neural.NewLinear(padRuns(rows, len(rows), outputs*inputs), padRuns(d.bias, len(d.bias), outputs))
+	return dense{padRuns(rows, len(rows), outputs*inputs), padRuns(d.bias, len(d.bias), outputs)}
 }
 
 func (s shape) padNorm(n norm) norm {

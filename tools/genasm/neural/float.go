@@ -10,6 +10,7 @@ const (
 func floatKernels(m machine) {
 	multiplyMatrices(m)
 	addNormalize(m)
+	scale(m)
 	gelu(m)
 	softmax(m)
 	rotate(m)
@@ -85,6 +86,16 @@ func addNormalize(m machine) {
 		k.apply(multiply, v, v, factor)
 		k.apply(multiply, v, v, k.loaded(at[1], 0))
 		k.apply(add, v, v, k.loaded(at[2], 0))
+		k.store(v, at[0], 0)
+	})
+	k.end()
+}
+
+func scale(m machine) {
+	k := begin(m, "scaleAsm", "(dst, x, factors []float32)")
+	k.walk(vectorBytes, []string{"dst", "x", "factors"}, func(at []register) {
+		v := k.loaded(at[1], 0)
+		k.apply(multiply, v, v, k.loaded(at[2], 0))
 		k.store(v, at[0], 0)
 	})
 	k.end()
