@@ -11,7 +11,7 @@ import (
 	"github.com/seqtag/seqtag/models/encoder/encodertest"
 )
 
-// The figures come from tools/encoders/record.py.
+// The figures come from tools/checkpoints/vectors.py.
 func TestRealCheckpointsAgreeWithTransformers(t *testing.T) {
 	for line := range strings.Lines(string(must(os.ReadFile("testdata/recorded.jsonl")))) {
 		var want struct {

@@ -1,6 +1,6 @@
 """Record what transformers computes, for the encoder's tests on real checkpoints.
 
-    python tools/encoders/record.py > models/encoder/testdata/recorded.jsonl
+    python tools/checkpoints/vectors.py > models/encoder/testdata/recorded.jsonl
 
 It needs torch and transformers, and leaves the checkpoints in the hub's cache.
 """
