@@ -187,7 +187,7 @@ func (p *entryParser) fitToModel(e *Entry) {
 	}
 	label, seen := p.tags[e.Label]
 	if !seen {
-		if usual := dictionary.TypeFor(e.Label); p.IsLabel == nil || p.IsLabel(e.Label) {
+		if usual := dictionary.TypeFor(e.Label); p.IsLabel == nil || p.IsLabel(e.Label) || dictionary.IsNameTag(e.Label) && p.IsLabel(usual) {
 			label = e.Label
 		} else if p.IsLabel(usual) {
 			label = usual

@@ -76,7 +76,7 @@ func TestEntryForms(t *testing.T) {
 		{`"the ""Acme"", Inc." ORG`, `the "Acme", Inc.|0|ORG`, ""},
 		{`"Nova Pad 3"`, "Nova Pad 3|0|", ""},
 		{"blue door org", "blue door|0|ORG", ""},
-		{"青禾 3 nt", "青禾|3|ORG", ""},
+		{"青禾 3 nt", "青禾|3|nt", ""},
 		{"韩版 O", "韩版|0|O", ""},
 		{"啪 3 x", "啪|3|", `no tag "x"`},
 		{"New York Times ORG", "New York Times|0|ORG", ""},

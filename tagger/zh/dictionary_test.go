@@ -111,3 +111,11 @@ func BenchmarkSegmentWithADictionary(b *testing.B) {
 		return m.AppendWords(dst, text)
 	})
 }
+
+func TestAWholeWordListMakesNoEntitiesOfEverydayWords(t *testing.T) {
+	const text = "大家都明白，青禾智联在北京发布了新产品。"
+	entities := must(withDictionary(gseList() + "\n青禾智联 3 ORG\n").Entities(text))
+	if len(entities) != 2 || entities[0].Text != "青禾智联" || entities[0].Label != "ORG" || entities[1].Text != "北京" {
+		t.Errorf("got %v", entities)
+	}
+}

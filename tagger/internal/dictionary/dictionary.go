@@ -23,6 +23,7 @@ type Dictionary struct {
 	entries   []entry
 	places    keys.Table // from a word's key to its entry
 	mayRemove bool
+	names     int // the entries that have one of jieba's tags of names
 	// One filter has the words, their prefixes and the removed words. The other is
 	// smaller, for it is asked at every character.
 	filter, openings filter
@@ -85,6 +86,9 @@ func CheckWord(word string) error {
 }
 
 func (d *Dictionary) add(e entry) {
+	if slices.ContainsFunc(e.labels, IsNameTag) {
+		d.names++
+	}
 	place := d.places.Intern(d.filter.addWord(e.word), uint32(len(d.entries)))
 	if int(place) == len(d.entries) {
 		d.entries = append(d.entries, entry{})

@@ -27,6 +27,16 @@ func EntityType(labels, types []string) string {
 	return ""
 }
 
+// IsNameTag reports whether a label is one of jieba's tags of names.
+func IsNameTag(label string) bool { return label == "nr" || label == "ns" || label == "nt" }
+
+// IsGuess reports whether a match has only such a tag, in a list of the whole language
+// such as jieba's own. A program made those tags, and many are on everyday words.
+func (d *Dictionary) IsGuess(m Match) bool {
+	const wordsOfALanguage = 50_000
+	return len(d.entries)-d.names > wordsOfALanguage && len(m.Labels) == 1 && IsNameTag(m.Labels[0])
+}
+
 // TypeFor returns the usual name of the type that a label may stand for: PER, LOC
 // or ORG for jieba's tags of names, and otherwise the label in capitals.
 func TypeFor(label string) string {

@@ -148,7 +148,7 @@ func (p *Pipeline) match(d *Doc, st *Stage, known dictionary.Lexicon) (err error
 	d.matchedWords = d.matcher.Resplit(p.Dict, d.Text, words, known)
 	d.matches = d.matcher.AppendMatches(d.matches[:0], p.Dict, d.Text, d.matchedWords)
 	d.matches = slices.DeleteFunc(d.matches, func(m dictionary.Match) bool {
-		return !slices.ContainsFunc(p.entityStages, func(st *Stage) bool { return st.entityType(m) != "" })
+		return p.Dict.IsGuess(m) || !slices.ContainsFunc(p.entityStages, func(st *Stage) bool { return st.entityType(m) != "" })
 	})
 	return nil
 }
