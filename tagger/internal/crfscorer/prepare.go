@@ -14,18 +14,21 @@ import (
 // A training is a job with the choices that make it a CRF's.
 type training struct {
 	*stage.Job
+	Tuning
 	base          *Scorer // may be nil
-	breadth       breadth // set only with a base
+	breadth       breadth // set only beside an initial model
 	recipe        recipe
 	sources       Sources
 	templatesName string
 }
 
 func prepare(j *stage.Job) (stage.TrainFunc, error) {
-	tr := &training{Job: j}
+	tr := &training{Job: j, Tuning: stage.TuningOf[Tuning](&j.Settings)}
+	if j.Base != nil || j.Rivals {
+		tr.breadth = breadthOf(j)
+	}
 	if j.Base != nil {
 		tr.base = j.Base.Scorer.(*Scorer)
-		tr.breadth = breadthOf(j)
 		j.Stage.Resources = cmp.Or(j.Start, j.Base).Resources
 		if _, err := pickFunctions(tr.base.functionNames(), j.Functions); err != nil {
 			return nil, err
@@ -40,7 +43,7 @@ func prepare(j *stage.Job) (stage.TrainFunc, error) {
 		return nil, err
 	}
 	tr.sources = Sources{Templates: templates, Resources: j.Stage.Resources, Functions: j.Functions}
-	if j.Stage.Kind == stage.CharacterSpans && tr.sources.hasEdges() {
+	if j.Stage.Kind.Traits().TakesWords && tr.sources.hasEdges() {
 		return nil, errors.New("a stage that finds spans in characters takes no B template with a macro, and no transition function")
 	}
 	return tr.run, templates.CheckColumns(func(c int) string {
@@ -143,7 +146,7 @@ func (tr *training) givenResources() (kinds []template.Resource) {
 // givenColumns returns how many columns the built-in templates may read: the
 // token and what the stage adds, but none of the corpus's own.
 func (tr *training) givenColumns() int {
-	if len(tr.Stage.Inputs) == 0 && tr.Stage.Kind != stage.SpacedSegmenter {
+	if len(tr.Stage.Inputs) == 0 && tr.Stage.Kind.Traits().Plain {
 		return 1
 	}
 	return 1 + len(tr.Sentences[0].Extra)

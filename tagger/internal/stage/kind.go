@@ -1,6 +1,8 @@
 package stage
 
 import (
+	"strings"
+
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/vec"
@@ -31,6 +33,8 @@ type Traits struct {
 	Name string // in a model file
 	// Characters says that the tokens which it labels, or else those which it gives, are characters.
 	Characters bool
+	// Plain says that without inputs its scorer sees a sentence just as it is.
+	Plain bool
 	// TakesWords says that it can label words too, by the labels of their characters.
 	TakesWords bool
 	// MarksWords says that its labels give a token's place in a word.
@@ -107,8 +111,9 @@ func (in *Instance) Sentence() *corpus.Sentence {
 			s.Offsets = append(s.Offsets, corpus.Offsets{Start: token.Start - start, End: token.End - start})
 		}
 	}
-	for c := range in.Columns[1:] {
-		s.Extra = append(s.Extra, in.Columns[c+1].Strings())
+	for _, column := range in.Columns[1:] {
+		column.Text = strings.Clone(column.Text) // its memory may be used again
+		s.Extra = append(s.Extra, column.Strings())
 	}
 	return s
 }
