@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/seqtag/seqtag/internal/vec"
 )
@@ -39,6 +40,7 @@ type Chain struct {
 	factors        factors
 	reversed       []float64 // factors.values as [to][from]
 	overflowed     bool      // some score is NaN or +Inf
+	narrow         atomic.Pointer[narrowChain]
 }
 
 // NewChain makes a chain over at least one label. The move from i to j scores
@@ -98,6 +100,9 @@ type Lattice struct {
 	n     int
 	state []float64
 	edges Edges
+	// deferred says that state is not filled yet: the scores are those in narrow, or 0.
+	deferred bool
+	narrow   narrowLattice
 	// overflowed says that a transition score was NaN or +Inf. A maximum would hide it.
 	overflowed bool
 
@@ -118,22 +123,35 @@ func (l *Lattice) Reset(c *Chain, n int) {
 	l.chain, l.n, l.edges = c, n, nil
 	l.overflowed = c.overflowed
 	vec.Resize(&l.state, n*c.stride)
-	if c.labels == c.stride || n == 0 {
-		clear(l.state)
-		return
-	}
+	l.deferred = n > 0
+	l.narrow.steps = nil
+}
+
+// fillStates makes the state scores floats.
+func (l *Lattice) fillStates() {
+	c := l.chain
 	clear(l.state[:c.labels])
 	copy(l.state[c.labels:c.stride], c.start[c.labels:])
 	for done := c.stride; done < len(l.state); done *= 2 {
 		copy(l.state[done:], l.state[:done])
 	}
+	if l.narrow.steps != nil {
+		l.addSteps(l.narrow.steps, l.narrow.step)
+	}
+	l.narrow.steps = nil
+	l.deferred = false
 }
 
 // State returns the scores of the labels at position t, to read or change.
-func (l *Lattice) State(t int) []float64 { return l.chain.row(l.state, t) }
+func (l *Lattice) State(t int) []float64 { return l.chain.row(l.States(), t) }
 
 // States returns all state scores as a matrix. Its padding must stay -Inf.
-func (l *Lattice) States() []float64 { return l.state }
+func (l *Lattice) States() []float64 {
+	if l.deferred {
+		l.fillStates()
+	}
+	return l.state
+}
 
 // SetEdges adds transition scores that look at the position. They are asked
 // for when needed, never stored for the whole sequence.
@@ -141,10 +159,17 @@ func (l *Lattice) SetEdges(e Edges) { l.edges = e }
 
 // Allow forbids every other label at position t.
 func (l *Lattice) Allow(t int, labels ...int) {
-	row := l.State(t)
+	if l.narrow.steps != nil {
+		forbidOthers(l.narrow.steps[t*l.chain.stride:][:l.chain.labels], labels, Forbidden)
+		return
+	}
+	forbidOthers(l.State(t), labels, math.Inf(-1))
+}
+
+func forbidOthers[T any](row []T, allowed []int, forbidden T) {
 	for j := range row {
-		if !slices.Contains(labels, j) {
-			row[j] = math.Inf(-1)
+		if !slices.Contains(allowed, j) {
+			row[j] = forbidden
 		}
 	}
 }

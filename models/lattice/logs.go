@@ -24,7 +24,7 @@ func (l *Lattice) Table(kind TableKind) [][]float64 {
 	if l.n == 0 {
 		return nil
 	}
-	flat := make([]float64, len(l.state))
+	flat := make([]float64, len(l.States()))
 	switch kind {
 	case Forward:
 		l.sweepForward(flat)

@@ -48,7 +48,7 @@ func (l *Lattice) factorsInto(t int) *factors {
 // ForwardBackward returns the logarithm of the sum of exp(score) over all
 // paths, and prepares the marginals.
 func (l *Lattice) ForwardBackward() (logZ float64, err error) {
-	vec.Resize(&l.alpha, len(l.state))
+	vec.Resize(&l.alpha, len(l.States()))
 	vec.Resize(&l.emit, len(l.state))
 	vec.Resize(&l.marginals, len(l.state))
 	vec.Resize(&l.scales, l.n)

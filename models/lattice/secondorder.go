@@ -3,7 +3,6 @@ package lattice
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/seqtag/seqtag/internal/vec"
 )
@@ -52,12 +51,7 @@ func (l *SecondOrder) State(t int) []float64 {
 
 // Allow forbids every other label at position t.
 func (l *SecondOrder) Allow(t int, labels ...int) {
-	row := l.State(t)
-	for j := range row {
-		if !slices.Contains(labels, j) {
-			row[j] = math.Inf(-1)
-		}
-	}
+	forbidOthers(l.State(t), labels, math.Inf(-1))
 }
 
 func (l *SecondOrder) column(t int) []int { return l.open[l.openStarts[t+2]:l.openStarts[t+3]] }

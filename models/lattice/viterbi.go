@@ -12,6 +12,11 @@ func (l *Lattice) Viterbi(path []int) (score float64, err error) {
 	if l.n == 0 {
 		return 0, nil
 	}
+	if l.narrow.steps != nil && l.edges == nil {
+		if score, ok := l.narrow.viterbi(l.chain, path[:l.n]); ok {
+			return score, nil
+		}
+	}
 	l.fillDelta()
 	if l.overflowed || vec.Overflowed(l.delta) {
 		return 0, ErrOverflow
@@ -38,7 +43,7 @@ func (l *Lattice) hasChoices() bool { return l.chain.labels == 4 && l.edges == n
 // fillDelta computes δ[t][j] = maxᵢ (δ[t-1][i] + move[i][j]) + state[t][j].
 func (l *Lattice) fillDelta() {
 	c := l.chain
-	vec.Resize(&l.delta, len(l.state))
+	vec.Resize(&l.delta, len(l.States()))
 	copy(l.delta, c.start)
 	vec.Add(l.delta[:c.stride], l.state)
 	if l.hasChoices() {
@@ -91,6 +96,9 @@ func bestSum(x, y []float64) (index int, best float64) {
 
 // rivals implements ranked.
 func (l *Lattice) rivals(t int, path []int) []float64 {
+	if l.deferred { // Viterbi had no need of delta
+		l.fillDelta()
+	}
 	onward := l.chain.end
 	if t < l.n-1 {
 		onward = l.arrivals(t+1, path[t+1])

@@ -14,6 +14,7 @@ var topics = map[string]func(){
 	"chain":       chainKernels,
 	"decode":      decodeKernels,
 	"elementwise": elementwiseKernels,
+	"narrow":      narrowKernels,
 	"probe":       probeAll,
 	"sparse":      sparseKernels,
 	"viterbi":     viterbiKernels,

@@ -8,6 +8,7 @@ package arm64
 import (
 	"errors"
 	"fmt"
+	"go/format"
 	"os"
 	"strings"
 )
@@ -17,6 +18,7 @@ var topics = map[string]func(*file){
 	"chain":       chainKernels,
 	"decode":      decodeKernels,
 	"elementwise": elementwiseKernels,
+	"narrow":      narrowKernels,
 	"probe":       probeAll,
 	"sparse":      sparseKernels,
 	"viterbi":     viterbiKernels,
@@ -37,8 +39,12 @@ func Write(topic, stem string) error {
 	f.assembly.WriteString(header + "#include \"textflag.h\"\n")
 	f.declarations.WriteString(header + "package vec\n")
 	write(&f)
+	declarations, err := format.Source([]byte(f.declarations.String()))
+	if err != nil {
+		return err
+	}
 	return errors.Join(
 		os.WriteFile(stem+".s", []byte(f.assembly.String()), 0o666),
-		os.WriteFile(stem+".go", []byte(f.declarations.String()), 0o666),
+		os.WriteFile(stem+".go", declarations, 0o666),
 	)
 }
