@@ -48,13 +48,9 @@ type Batch struct {
 
 // Start overwrites keys, which the batch uses until it has finished.
 func (x *Index) Start(numbers []uint32, keys []uint64) Batch {
-	b := Batch{x, keys, numbers[:len(keys)]}
-	if len(x.slots) == 0 {
-		clear(b.numbers)
-		b.hashes = nil
-	}
-	vec.FindPilots(b.numbers, b.hashes, x.seed, x.pilots)
-	return b
+	x = x.orNothing()
+	vec.FindPilots(numbers, keys, x.seed, x.pilots)
+	return Batch{x, keys, numbers[:len(keys)]}
 }
 
 // Continue is the second step.
@@ -64,6 +60,16 @@ func (b *Batch) Continue() { vec.FindSlots(b.numbers, b.hashes, b.index.pilots, 
 func (b *Batch) Finish() []uint32 {
 	vec.ReadSlots(b.numbers, b.hashes, b.index.slots, b.index.limit)
 	return b.numbers
+}
+
+// nothing is an empty index that has a slot to read.
+var nothing = Index{pilots: make([]uint16, 1), slots: make([]uint64, 1)}
+
+func (x *Index) orNothing() *Index {
+	if len(x.slots) == 0 {
+		return &nothing
+	}
+	return x
 }
 
 // GetAll takes one batch through all its steps.

@@ -20,14 +20,22 @@ type Term struct {
 
 // Of returns the term of a string.
 func Of(s string) Term {
-	t := Term{Power: 1}
-	for i := range len(s) {
-		t = Term{Extend(t.Key, uint64(s[i])), t.Power * base}
+	t := Term{KeyOf(s), powers[len(s)%len(powers)]}
+	for range len(s) / len(powers) {
+		t.Power *= powers[len(powers)-1] * base
 	}
 	return t
 }
 
-// KeyOf returns the key of a string, at less cost than its term.
+var powers = func() (powers [64]uint64) {
+	powers[0] = 1
+	for i := range powers[1:] {
+		powers[i+1] = powers[i] * base
+	}
+	return powers
+}()
+
+// KeyOf returns the key of a string.
 func KeyOf(text string) (key uint64) {
 	for ; len(text) >= 3; text = text[3:] { // a Chinese character at a time
 		key = Extend(Extend(Extend(key, uint64(text[0])), uint64(text[1])), uint64(text[2]))

@@ -88,31 +88,29 @@ func (t *Trie) foldOther(r rune) rune {
 // commonest punctuation. Full-width forms of ASCII have none either.
 const firstVariant = '〃'
 
-// Lookup returns the place in Tags of a word's tag.
-func (t *Trie) Lookup(word string) (tag uint8, ok bool) {
-	n := t.nodeOf(word)
-	return uint8(n), costOf(n) != 0
-}
+// TagOf returns the place in Tags of a word's tag, given what its Probe got.
+func TagOf(n node) (tag uint8, isWord bool) { return uint8(n), costOf(n) != 0 }
 
 // Probability returns a word's share of all frequencies, to within 5%, or 0 if it is not listed.
 func (t *Trie) Probability(word string) float64 {
-	cost := costOf(t.nodeOf(word))
+	cost := costOf(t.Probe(word).Get())
 	if cost == 0 {
 		return 0
 	}
 	return math.Exp(-float64(cost) / costPerNat)
 }
 
-func (t *Trie) nodeOf(word string) node {
+// Probe returns the look-up of a word.
+func (t *Trie) Probe(word string) keys.Probe {
 	key, size := uint64(0), 0
 	for _, r := range word {
 		key = extend(key, t.Fold(r))
 		size++
 	}
 	if size == 0 {
-		return 0
+		return keys.Probe{Index: new(keys.Index)}
 	}
-	return t.find(key, size)
+	return keys.Probe{Index: &t.levels[min(size, shortWord)-1], Key: key}
 }
 
 // AppendPrefixes appends the byte length of each word that text begins with,

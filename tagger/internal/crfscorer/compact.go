@@ -17,8 +17,8 @@ const (
 	largeCorpusMinWeight = 0.025
 )
 
-// compact rounds the state weights for 16 bits and drops the smallest, where that
-// is wanted. It returns the step between weights, or 0 if they stay as they are.
+// compact rounds the weights for 16 bits and drops the smallest state weights, where
+// that is wanted. It returns the step between weights, or 0 if they stay as they are.
 // Since it comes before the scorer is made, saving a model changes no answer.
 func (tr *training) compact(m *crf.Model) (step float64) {
 	least := tr.MinWeight
@@ -30,6 +30,10 @@ func (tr *training) compact(m *crf.Model) (step float64) {
 	case tr.isLargeAndBuiltIn():
 		least = largeCorpusMinWeight
 	}
+	return roundWeights(m, least)
+}
+
+func roundWeights(m *crf.Model, least float64) (step float64) {
 	largest := 0.0
 	for _, weight := range m.States.Values {
 		largest = max(largest, math.Abs(float64(weight)))
@@ -41,16 +45,20 @@ func (tr *training) compact(m *crf.Model) (step float64) {
 	if step > 1 {
 		return 0
 	}
+	round := func(weight float32) float32 { return float32(math.Round(float64(weight)/step) * step) }
 	var kept crf.Weights
 	for id := range uint32(m.States.Len()) {
 		kept.Next()
 		cells, values := m.States.Of(id)
 		for i, cell := range cells {
-			if weight := float64(values[i]); math.Abs(weight) >= least {
-				kept.Add(cell, float32(math.Round(weight/step)*step))
+			if math.Abs(float64(values[i])) >= least {
+				kept.Add(cell, round(values[i]))
 			}
 		}
 	}
 	m.States = kept
+	for i, weight := range m.Transitions {
+		m.Transitions[i] = round(weight)
+	}
 	return step
 }

@@ -44,20 +44,20 @@ func (sc *Scorer) Strongest(n int) ([][]stage.Weight, error) {
 	return strongest, nil
 }
 
-func (sc *Scorer) encode(s *corpus.Sentence) (*template.Encoder, error) {
+func (sc *Scorer) expand(s *corpus.Sentence) (*template.Expander, error) {
 	reader := newColumnReader(sc.Templates)
 	columns, err := reader.read(s)
 	if err != nil {
 		return nil, err
 	}
-	encoder := sc.newEncoder()
-	encoder.Load(columns)
-	return encoder, nil
+	expander := sc.engine().NewExpander()
+	expander.Load(columns)
+	return expander, nil
 }
 
 // Expand implements stage.Templated.
 func (sc *Scorer) Expand(s *corpus.Sentence) ([][]string, error) {
-	encoder, err := sc.encode(s)
+	expander, err := sc.expand(s)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func (sc *Scorer) Expand(s *corpus.Sentence) ([][]string, error) {
 		add := func(name string, _ float64) { expanded[t] = append(expanded[t], name) }
 		for i := range sc.Templates.List {
 			if template := &sc.Templates.List[i]; t > 0 || !template.Edge {
-				add(encoder.Attribute(template, t), 1)
+				add(expander.Attribute(template, t), 1)
 			}
 		}
 		sc.eachOwn(s, t, false, add)
@@ -83,7 +83,7 @@ func (sc *Scorer) Expand(s *corpus.Sentence) ([][]string, error) {
 
 // Votes implements stage.Explainer. They are those of the state, and of the moves into and out of it.
 func (sc *Scorer) Votes(s *corpus.Sentence, path []int, t int) ([]stage.Weight, error) {
-	encoder, err := sc.encode(s)
+	expander, err := sc.expand(s)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func (sc *Scorer) Votes(s *corpus.Sentence, path []int, t int) ([]stage.Weight, 
 	}
 	for i := range sc.Templates.List {
 		if template := &sc.Templates.List[i]; !template.Edge {
-			vote(encoder.Attribute(template, t), sc.table.Weight(encoder, template, t, path[t]))
+			vote(expander.Attribute(template, t), sc.table.Weight(expander, template, t, path[t]))
 		}
 	}
 	sc.eachOwn(s, t, false, func(name string, value float64) {
@@ -110,7 +110,7 @@ func (sc *Scorer) Votes(s *corpus.Sentence, path []int, t int) ([]stage.Weight, 
 		vote(sc.Templates.Transitions+suffix, sc.Transition(path[at-1], path[at]))
 		for i := range sc.Templates.List {
 			if template := &sc.Templates.List[i]; template.Edge {
-				name := encoder.Attribute(template, at)
+				name := expander.Attribute(template, at)
 				vote(name+suffix, edgeWeight(name))
 			}
 		}

@@ -18,12 +18,12 @@ type extraction struct {
 	weights   *Weights
 	columns   columnReader
 	extractor *template.Extractor
-	encoder   *template.Encoder
+	expander  *template.Expander
 	keepsTags bool // the corpus adds no word to WordTags
 }
 
 func newExtraction(src Sources, prior *Weights) *extraction {
-	x := &extraction{Sources: src, weights: prior, columns: newColumnReader(src.Templates), encoder: src.newEncoder()}
+	x := &extraction{Sources: src, weights: prior, columns: newColumnReader(src.Templates), expander: src.newExpander()}
 	x.extractor = src.Templates.NewExtractor(&prior.StateNames, &prior.EdgeNames)
 	return x
 }
@@ -38,7 +38,7 @@ func (x *extraction) learn(ctx context.Context, sentences []corpus.Sentence, gol
 	d := x.newData(gold, len(labels))
 	for fold := range template.Folds {
 		if counter != nil {
-			x.encoder = x.Templates.NewEncoder(x.Resources, counter.Tables(fold, x.WordTags))
+			x.expander = x.Templates.NewExpander(x.Resources, counter.Tables(fold, x.WordTags))
 		}
 		if err := x.extract(ctx, d, foldOf(sentences, fold)); err != nil {
 			return nil, err
@@ -104,7 +104,7 @@ func (x *extraction) extract(ctx context.Context, d *crf.Data, sentences []corpu
 		}
 		start := d.States.Len()
 		d.Sequences = append(d.Sequences, crf.Sequence{Start: start, End: start + s.Len(), Weight: cmp.Or(s.Weight, 1)})
-		x.encoder.Load(columns)
+		x.expander.Load(columns)
 		if err := cmp.Or(x.addStates(&d.States, s), x.addEdges(&d.Edges, s)); err != nil {
 			return err
 		}
@@ -113,7 +113,7 @@ func (x *extraction) extract(ctx context.Context, d *crf.Data, sentences []corpu
 }
 
 func (x *extraction) addStates(items *crf.Items, s *corpus.Sentence) error {
-	ids, perToken := x.extractor.StateIDs(x.encoder), x.extractor.PerToken()
+	ids, perToken := x.extractor.StateIDs(x.expander), x.extractor.PerToken()
 	for t := range s.Len() {
 		items.Next(ids[t*perToken:][:perToken]...)
 		if err := x.addOwn(items, &x.weights.StateNames, s, t, false); err != nil {
@@ -130,7 +130,7 @@ func (x *extraction) addEdges(items *crf.Items, s *corpus.Sentence) error {
 	items.Next()
 	var ids []uint32
 	for t := 1; t < s.Len(); t++ {
-		ids = x.extractor.AppendEdgeIDs(ids[:0], x.encoder, t)
+		ids = x.extractor.AppendEdgeIDs(ids[:0], x.expander, t)
 		items.Next(ids...)
 		if err := x.addOwn(items, &x.weights.EdgeNames, s, t, true); err != nil {
 			return err

@@ -87,7 +87,7 @@ func load(r *wire.Reader, d *stage.Definition, supplied []stage.Function) (stage
 	labels := len(d.Labels)
 	sc := &Scorer{Sources: src, nonZero: r.Int(), listed: crf.Model{Labels: labels}}
 	sc.WordTags = template.LoadWordTags(r)
-	sc.table = src.Templates.LoadTable(r, labels)
+	sc.setTable(src.Templates.LoadTable(r, labels))
 	moves := wire.View[float32](r)
 	r.Require((moves == nil || len(moves) == labels*labels) && areFinite(moves))
 	sc.listed.Transitions = moves

@@ -5,6 +5,7 @@ package crfscorer
 
 import (
 	"cmp"
+	"sync"
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/internal/keys"
@@ -19,10 +20,17 @@ type Scorer struct {
 	Sources
 	nonZero int
 	table   *template.Table // the weights of the state templates
+	engine  func() *template.Engine
 	// The rest are looked up one by one: the input's and the functions' state
 	// attributes, and every edge attribute. Their weights are in listed.
 	own, edges nameIndex
 	listed     crf.Model
+}
+
+// setTable leaves the engine to be made when the stage first runs.
+func (sc *Scorer) setTable(table *template.Table) {
+	sc.table = table
+	sc.engine = sync.OnceValue(func() *template.Engine { return table.NewEngine(sc.Resources, sc.WordTags) })
 }
 
 // Describe implements stage.Scorer.
@@ -50,7 +58,7 @@ func (sc *Scorer) NewAdder() stage.Adder { return sc.newAdder() }
 type adder struct {
 	*Scorer
 	columns  columnReader
-	summer   *template.Summer
+	expander *template.Expander
 	hasEdges bool
 
 	stateItems, edgeItems crf.Items
@@ -59,8 +67,7 @@ type adder struct {
 }
 
 func (sc *Scorer) newAdder() *adder {
-	summer := sc.table.NewSummer(sc.Resources, sc.WordTags)
-	return &adder{Scorer: sc, columns: newColumnReader(sc.Templates), summer: summer, hasEdges: sc.hasEdges()}
+	return &adder{Scorer: sc, columns: newColumnReader(sc.Templates), expander: sc.engine().NewExpander(), hasEdges: sc.hasEdges()}
 }
 
 func (f *adder) AddScores(scores stage.Lattice, in *stage.Instance) error {
@@ -70,8 +77,12 @@ func (f *adder) AddScores(scores stage.Lattice, in *stage.Instance) error {
 	}
 	l := scores.(*lattice.Lattice)
 	f.err = nil
-	f.summer.Load(columns)
-	f.summer.AddTo(l.States())
+	f.expander.Load(columns)
+	if f.table.Narrow() {
+		l.AddSteps(f.expander.Steps(), f.table.Step())
+	} else {
+		f.expander.AddScores(l.States())
+	}
 	s := in.Source
 	if len(f.Functions) > 0 {
 		s = in.Sentence()
@@ -110,7 +121,7 @@ func (f *adder) eachListed(s *corpus.Sentence, t int, edge bool, visit func(id u
 	}
 	for i := 0; edge && i < len(f.Templates.List); i++ {
 		if template := &f.Templates.List[i]; template.Edge {
-			lookUp(f.summer.Key(template, t), 1)
+			lookUp(f.expander.Key(template, t), 1)
 		}
 	}
 	if f.hasOwn(s) {

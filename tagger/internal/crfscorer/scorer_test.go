@@ -98,7 +98,7 @@ func TestStoredTablesEqualPlainWeights(t *testing.T) {
 		src, weights := randomWeights(t, r)
 		step := 0.0
 		if seed%2 == 0 {
-			step = (&training{Job: new(stage.Job), Tuning: Tuning{MinWeight: 0.01}}).compact(&weights.Model)
+			step = roundWeights(&weights.Model, 0.01)
 		}
 		var w wire.Writer
 		New(src, weights, step).Store(&w)
@@ -110,7 +110,6 @@ func TestStoredTablesEqualPlainWeights(t *testing.T) {
 			t.Fatalf("seed %d: other weights were unpacked, with\n%s", seed, src.Templates.Source)
 		}
 		f := sc.newAdder()
-		f.summer.Remember([]int{5, 20, 1000}[seed%3])
 		for _, s := range randomSentences(r, 40) {
 			got, attributes := new(lattice.Lattice), must(sc.Expand(&s))
 			got.Reset(d.Chain(sc.Transition), s.Len())

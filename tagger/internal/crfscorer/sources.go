@@ -24,8 +24,8 @@ type Sources struct {
 	Functions []stage.Function
 }
 
-func (src *Sources) newEncoder() *template.Encoder {
-	return src.Templates.NewEncoder(src.Resources, src.WordTags)
+func (src *Sources) newExpander() *template.Expander {
+	return src.Templates.NewExpander(src.Resources, src.WordTags)
 }
 
 // hasOwn reports whether eachOwn may emit anything.

@@ -36,7 +36,7 @@ func (w *Weights) Add(edge bool, head, body string, cells []uint32, values []flo
 // are whole multiples of it that fit in 16 bits.
 func New(src Sources, w *Weights, step float64) *Scorer {
 	sc := &Scorer{Sources: src, nonZero: w.NonZero(), listed: crf.Model{Labels: w.Labels, Transitions: w.Transitions}}
-	sc.table = src.Templates.NewTable(&w.StateNames, w.Labels, step, w.States.Of)
+	sc.setTable(src.Templates.NewTable(&w.StateNames, w.Labels, step, w.States.Of))
 	sc.own = list(&w.StateNames, &w.States, &sc.listed.States, func(head string) bool { return head == ownHead })
 	sc.edges = list(&w.EdgeNames, &w.Edges, &sc.listed.Edges, func(string) bool { return true })
 	return sc

@@ -20,12 +20,12 @@ func expand(text string, r template.Resources, words ...string) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	encoder := templates.NewEncoder(r, template.WordTags{})
-	encoder.Load([]layer.Column{new(layer.Builder).Column(words)})
+	expander := templates.NewExpander(r, template.WordTags{})
+	expander.Load([]layer.Column{new(layer.Builder).Column(words)})
 	for t, word := range words {
 		line := word
 		for i := range templates.List {
-			line += " " + encoder.Attribute(&templates.List[i], t)
+			line += " " + expander.Attribute(&templates.List[i], t)
 		}
 		fmt.Println(line)
 	}

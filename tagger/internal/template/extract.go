@@ -49,15 +49,15 @@ func (ts *Templates) NewExtractor(states, edges *Alphabet) *Extractor {
 // PerToken returns how many state attributes each token gets.
 func (x *Extractor) PerToken() int { return x.perToken }
 
-// StateIDs returns the state attributes of the encoder's sentence, token by
+// StateIDs returns the state attributes of the expander's sentence, token by
 // token. They are valid until the next call.
-func (x *Extractor) StateIDs(e *Encoder) []uint32 {
+func (x *Extractor) StateIDs(e *Expander) []uint32 {
 	vec.Resize(&x.ids, e.n*x.perToken)
 	column := 0
 	for k := range x.caches {
 		g := &x.templates.groups[k]
-		e.groupKeys(vec.Resize(&e.keys, e.anchors(g)), g)
-		for i, key := range e.keys {
+		e.groupKeys(vec.Resize(&e.bodies, e.anchors(g)), g)
+		for i, key := range e.bodies {
 			entry := x.caches[k].entry(key, len(g.members))
 			for m, member := range g.members {
 				t := i + g.minShift - member.shift
@@ -80,7 +80,7 @@ func (x *Extractor) StateIDs(e *Encoder) []uint32 {
 }
 
 // AppendEdgeIDs appends the edge attributes at position t, which is not the first.
-func (x *Extractor) AppendEdgeIDs(dst []uint32, e *Encoder, t int) []uint32 {
+func (x *Extractor) AppendEdgeIDs(dst []uint32, e *Expander, t int) []uint32 {
 	for i := range x.templates.List {
 		if template := &x.templates.List[i]; template.Edge {
 			body := x.edges.body(e.bodyKey(0, template, t), func(dst []byte) []byte { return e.appendBody(dst, template, t) })

@@ -10,6 +10,7 @@ import (
 	"github.com/seqtag/seqtag/features/lexicon"
 	"github.com/seqtag/seqtag/internal/keys"
 	"github.com/seqtag/seqtag/internal/trie"
+	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/internal/wordlist"
 )
@@ -98,10 +99,9 @@ func (g *Gazetteer) Len() int {
 }
 
 // longestAt returns how many of the tokens make the longest phrase, and its value's number.
-func (g *Gazetteer) longestAt(texts []value, stride int, tokens []uint32) (size int, number uint32) {
+func (g *Gazetteer) longestAt(tokens []string) (size int, number uint32) {
 	key, length, checkpoint := uint64(0), 0, firstCheckpoint
-	for n, id := range tokens {
-		text := texts[int(id)*stride].text
+	for n, text := range tokens {
 		if text == "" {
 			break
 		}
@@ -123,28 +123,26 @@ func (g *Gazetteer) longestAt(texts []value, stride int, tokens []uint32) (size 
 	return size, number
 }
 
-// The gazetteer macro reads these hidden views.
+// The gazetteer macro reads these hidden fields.
 var (
-	phraseMacro  = macro{fill: fillPhrase}
-	phraseSurvey = macro{survey: surveyPhrases}
+	phraseMacro = macro{apply: applyPhrase}
+	phraseScan  = macro{scan: scanPhrases}
 )
 
-func fillPhrase(e *Encoder, _ *view, in, out []value) {
-	fold := phraseFolder(e.words)
-	for t := range in {
-		out[t] = e.mapped(&in[t], fold)
-	}
-}
+func applyPhrase(e *Expander, _ *field, in value) value { return e.mapped(in, phraseFolder(e.words)) }
 
-// surveyPhrases finds the longest phrase over each token, and gives the letter of
+// scanPhrases finds the longest phrase over each token, and gives the letter of
 // the token's place in it above the number of its types.
-func surveyPhrases(e *Encoder, v *view, out []uint64) {
-	tokens := e.typesAt(v.parent, 0, len(out))
-	texts, stride := e.valuesOf(v.parent)
-	longest := e.sizes(len(out))
+func scanPhrases(e *Expander, f *field, out []uint64) {
+	e.text = e.text[:0]
+	tokens, longest := vec.Resize(&e.phrases, e.n), vec.Resize(&e.lengths, e.n)
+	for t := range tokens {
+		tokens[t] = e.valueAt(f.parent, t).text
+	}
+	clear(longest)
 	clear(out)
 	for start := range tokens {
-		size, number := e.resources.Gazetteer.longestAt(texts, stride, tokens[start:])
+		size, number := e.resources.Gazetteer.longestAt(tokens[start:])
 		for i := range size {
 			if size > longest[start+i] {
 				longest[start+i] = size
@@ -166,13 +164,10 @@ func placeLetter(i, size int) byte {
 	return 'I'
 }
 
-func fillGazetteer(e *Encoder, _ *view, in, out []value) {
-	for t := range in {
-		letter, number := rune(in[t].Key>>32), uint32(in[t].Key)
-		if number == 0 {
-			out[t] = valueOf("O")
-			continue
-		}
-		out[t] = valueOf(strings.TrimSuffix(string(letter)+"-"+e.resources.Gazetteer.types.Values[number-1], "-"))
+func applyGazetteer(e *Expander, _ *field, in value) value {
+	letter, number := rune(in.Key>>32), uint32(in.Key)
+	if number == 0 {
+		return valueOf("O")
 	}
+	return valueOf(strings.TrimSuffix(string(letter)+"-"+e.resources.Gazetteer.types.Values[number-1], "-"))
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // A part is one macro of a template.
-type part struct{ view, row int }
+type part struct{ field, row int }
 
 // A pattern spells literals[0], parts[0], literals[1], and so on.
 type pattern struct {
@@ -24,10 +24,19 @@ type pattern struct {
 type group struct {
 	members            []member
 	minShift, maxShift int
-	// root is the root view whose type at the anchor decides the body, or -1 if
+	// base is the base field whose type at the anchor decides the body, or -1 if
 	// the body looks at more than that.
-	root    int
+	base    int
 	pattern pattern
+}
+
+// key returns the key of a pattern in one row, given that row's value in each field.
+func (p *pattern) key(values []value) uint64 {
+	key := p.terms[0].Key
+	for k, part := range p.parts {
+		key = p.terms[k+1].After(values[part.field].After(key))
+	}
+	return key
 }
 
 type member struct{ template, shift int }
@@ -79,7 +88,7 @@ func (ts *Templates) groupByPattern() {
 		t.group = slices.IndexFunc(ts.groups, func(g group) bool { return g.accepts(t) })
 		if t.group < 0 {
 			t.group = len(ts.groups)
-			ts.groups = append(ts.groups, group{minShift: t.shift, maxShift: t.shift, root: ts.rootOf(t.pattern), pattern: t.pattern})
+			ts.groups = append(ts.groups, group{minShift: t.shift, maxShift: t.shift, base: ts.baseOf(t.pattern), pattern: t.pattern})
 		}
 		g := &ts.groups[t.group]
 		g.members = append(g.members, member{i, t.shift})
@@ -88,16 +97,16 @@ func (ts *Templates) groupByPattern() {
 	}
 }
 
-func (ts *Templates) rootOf(p pattern) int {
-	if len(ts.views) == 0 {
+func (ts *Templates) baseOf(p pattern) int {
+	if len(ts.fields) == 0 {
 		return -1
 	}
-	root := 0 // any will do for a constant
+	base := 0 // any will do for a constant
 	for k, part := range p.parts {
-		if k > 0 && (part.row != 0 || ts.views[part.view].root != root) {
+		if k > 0 && (part.row != 0 || ts.fields[part.field].base != base) {
 			return -1
 		}
-		root = ts.views[part.view].root
+		base = ts.fields[part.field].base
 	}
-	return root
+	return base
 }

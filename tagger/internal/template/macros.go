@@ -1,11 +1,13 @@
 package template
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/seqtag/seqtag/internal/keys"
 	"github.com/seqtag/seqtag/internal/trie"
 	"github.com/seqtag/seqtag/internal/wordlist"
 )
@@ -18,42 +20,46 @@ const (
 	expressionArgument argumentKind = "a regular expression in double quotes"
 )
 
-// A macro computes a value for each token from those of another view. Stored
+// A macro computes a value for each token from those of another field. Stored
 // models hold these values, so what a macro gives must never change.
 type macro struct {
 	name     string
 	argument argumentKind
 	needs    Resource
-	fill     func(e *Encoder, v *view, in, out []value)
+	apply    func(e *Expander, f *field, in value) value
 
-	reads  []*macro                                // the hidden views that come between its parent and it
-	survey func(e *Encoder, v *view, out []uint64) // in place of fill, for a root view
+	// A macro that consults a word list has these in place of apply, so that look-ups can overlap.
+	probe func(e *Expander, f *field, in value) keys.Probe
+	found func(e *Expander, f *field, in value, number uint32) value
+
+	reads []*macro                                  // the hidden fields that come between its parent and it
+	scan  func(e *Expander, f *field, out []uint64) // in place of apply, for a base field
 }
 
 var macros = [...]macro{
 	{name: "x"},
-	{name: "lower", fill: fillLower},
-	{name: "fold", fill: fillFold},
-	{name: "prefix", argument: lengthArgument, fill: fillPrefix},
-	{name: "suffix", argument: lengthArgument, fill: fillSuffix},
-	{name: "shape", fill: fillShape},
-	{name: "class", fill: fillClass},
-	{name: "len", fill: fillLen},
-	{name: "match", argument: expressionArgument, fill: fillMatch},
-	{name: "tags", fill: fillTags},
-	{name: "cluster", needs: ClustersResource, fill: fillCluster},
-	{name: "gazetteer", needs: GazetteerResource, reads: []*macro{&phraseMacro, &phraseSurvey}, fill: fillGazetteer},
-	{name: "lextag", needs: LexiconResource, fill: fillLexTag},
-	lexMacro("lexstart", &coverSurvey, startLen, asNumber),
-	lexMacro("lexstarttag", &coverSurvey, startTag, asTag),
-	lexMacro("lexend", &coverSurvey, endLen, asNumber),
-	lexMacro("lexendtag", &coverSurvey, endTag, asTag),
-	lexMacro("lexinside", &coverSurvey, insideLen, asNumber),
-	lexMacro("lexinsidetag", &coverSurvey, insideTag, asTag),
-	lexMacro("lexsplit", &splitSurvey, splitPlace, asPlace),
-	lexMacro("lexsplittag", &splitSurvey, splitTag, asTag),
-	lexMacro("lexsplitrarity", &splitSurvey, splitRarity, asNumber),
-	lexMacro("lexpair", &splitSurvey, pairRarity, asNumber),
+	{name: "lower", apply: applyLower},
+	{name: "fold", apply: applyFold},
+	{name: "prefix", argument: lengthArgument, apply: applyPrefix},
+	{name: "suffix", argument: lengthArgument, apply: applySuffix},
+	{name: "shape", apply: applyShape},
+	{name: "class", apply: applyClass},
+	{name: "len", apply: applyLen},
+	{name: "match", argument: expressionArgument, apply: applyMatch},
+	{name: "tags", probe: probeTags, found: foundTags},
+	{name: "cluster", needs: ClustersResource, probe: probeCluster, found: foundCluster},
+	{name: "gazetteer", needs: GazetteerResource, reads: []*macro{&phraseMacro, &phraseScan}, apply: applyGazetteer},
+	{name: "lextag", needs: LexiconResource, probe: probeLexTag, found: foundLexTag},
+	lexMacro("lexstart", &coverScan, startLen, asNumber),
+	lexMacro("lexstarttag", &coverScan, startTag, asTag),
+	lexMacro("lexend", &coverScan, endLen, asNumber),
+	lexMacro("lexendtag", &coverScan, endTag, asTag),
+	lexMacro("lexinside", &coverScan, insideLen, asNumber),
+	lexMacro("lexinsidetag", &coverScan, insideTag, asTag),
+	lexMacro("lexsplit", &splitScan, splitPlace, asPlace),
+	lexMacro("lexsplittag", &splitScan, splitTag, asTag),
+	lexMacro("lexsplitrarity", &splitScan, splitRarity, asNumber),
+	lexMacro("lexpair", &splitScan, pairRarity, asNumber),
 }
 
 func macroNames() string {
@@ -66,17 +72,21 @@ func macroNames() string {
 
 // constants are the values that macros choose among.
 type constants struct {
-	unknown value
-	outside []value // the tokens before the sentence, and then those after it
-	numbers []value // 0 to maxLen
-	classes []value
-	places  []value
-	lexTags []value
+	unknown  value
+	outside  []value // the tokens before the sentence, and then those after it
+	integers []value // 0 to maxLen
+	classes  []value
+	places   []value
+	lexTags  []value
+	// These are by number in a word list, which gives 0 for a word that it lacks.
+	clusters []value
+	tagSets  [][]value // for each tags macro, those of its first layer
 }
 
 const maxLen = 32
 
-func newConstants(words *trie.Trie, reach int) constants {
+func newConstants(ts *Templates, r Resources, tags WordTags) constants {
+	words, reach := (*trie.Trie)(r.Lexicon), ts.reach
 	c := constants{unknown: valueOf("?"), classes: valuesOf(classNames[:]), places: placeValues()}
 	for i := range reach {
 		c.outside = append(c.outside, valueOf("_B-"+strconv.Itoa(reach-i)))
@@ -85,28 +95,27 @@ func newConstants(words *trie.Trie, reach int) constants {
 		c.outside = append(c.outside, valueOf("_B+"+strconv.Itoa(i+1)))
 	}
 	for n := range maxLen + 1 {
-		c.numbers = append(c.numbers, valueOf(strconv.Itoa(n)))
+		c.integers = append(c.integers, valueOf(strconv.Itoa(n)))
 	}
 	if words != nil {
 		c.lexTags = make([]value, trie.MaxTags+1) // a forged file may hold any tag
 		copy(c.lexTags, valuesOf(words.Tags()))
 	}
+	byNumber := func(m *wordlist.Map) []value { return append([]value{c.unknown}, valuesOf(m.Values)...) }
+	if ts.Needs(ClustersResource) {
+		c.clusters = byNumber(r.classes())
+	}
+	for macro := range ts.TagMacros() {
+		c.tagSets = append(c.tagSets, byNumber(tags.firstLayer(macro)))
+	}
 	return c
 }
 
-func fillLower(e *Encoder, _ *view, in, out []value) {
-	for t := range in {
-		out[t] = e.mapped(&in[t], unicode.ToLower)
-	}
-}
+func applyLower(e *Expander, _ *field, in value) value { return e.mapped(in, unicode.ToLower) }
 
-func fillFold(e *Encoder, _ *view, in, out []value) {
-	for t := range in {
-		out[t] = e.mapped(&in[t], e.foldRune)
-	}
-}
+func applyFold(e *Expander, _ *field, in value) value { return e.mapped(in, e.foldRune) }
 
-func (e *Encoder) foldRune(r rune) rune {
+func (e *Expander) foldRune(r rune) rune {
 	r = e.words.Fold(r)
 	if '0' <= r && r <= '9' {
 		return '0'
@@ -115,85 +124,74 @@ func (e *Encoder) foldRune(r rune) rune {
 }
 
 // mapped applies change to each character, and drops those for which it gives -1.
-func (e *Encoder) mapped(v *value, change func(rune) rune) value {
+func (e *Expander) mapped(v value, change func(rune) rune) value {
 	for i, r := range v.text {
 		if change(r) == r {
 			continue
 		}
-		start := len(*e.arena)
-		*e.arena = append(*e.arena, v.text[:i]...)
+		start := len(e.text)
+		e.text = append(e.text, v.text[:i]...)
 		for _, r := range v.text[i:] {
 			if changed := change(r); changed >= 0 {
-				*e.arena = utf8.AppendRune(*e.arena, changed)
+				e.text = utf8.AppendRune(e.text, changed)
 			}
 		}
 		return e.built(start)
 	}
-	return *v
+	return v
 }
 
-func fillPrefix(_ *Encoder, v *view, in, out []value) {
-	for t := range in {
-		text, end := in[t].text, 0
-		for n := 0; n < v.length && end < len(text); n++ {
+func applyPrefix(_ *Expander, f *field, in value) value {
+	text, end := in.text, 0
+	for n := 0; n < f.length && end < len(text); n++ {
+		end++
+		for end < len(text) && !utf8.RuneStart(text[end]) {
 			end++
-			for end < len(text) && !utf8.RuneStart(text[end]) {
-				end++
-			}
 		}
-		out[t] = valueOf(text[:end])
 	}
+	return valueOf(text[:end])
 }
 
-func fillSuffix(_ *Encoder, v *view, in, out []value) {
-	for t := range in {
-		text, start := in[t].text, len(in[t].text)
-		for n := 0; n < v.length && start > 0; n++ {
+func applySuffix(_ *Expander, f *field, in value) value {
+	text, start := in.text, len(in.text)
+	for n := 0; n < f.length && start > 0; n++ {
+		start--
+		for start > 0 && !utf8.RuneStart(text[start]) {
 			start--
-			for start > 0 && !utf8.RuneStart(text[start]) {
-				start--
-			}
-		}
-		out[t] = valueOf(text[start:])
-	}
-}
-
-func fillLen(e *Encoder, _ *view, in, out []value) {
-	for t := range in {
-		out[t] = e.numbers[min(utf8.RuneCountInString(in[t].text), maxLen)]
-	}
-}
-
-func fillMatch(e *Encoder, v *view, in, out []value) {
-	for t := range in {
-		out[t] = e.numbers[0]
-		if v.expression.MatchString(in[t].text) {
-			out[t] = e.numbers[1]
 		}
 	}
+	return valueOf(text[start:])
 }
 
-func fillCluster(e *Encoder, _ *view, in, out []value) {
-	classes := (*wordlist.Clusters)(e.resources.Clusters).Classes()
-	for t := range in {
-		class, found := e.classOf(classes, &in[t])
-		if !found {
-			for other := range wordlist.OtherSpellings(in[t].text) {
-				if class, found = e.classOf(classes, new(valueOf(other))); found {
-					break
-				}
-			}
-		}
-		out[t] = e.unknown
-		if found {
-			out[t] = valueOf(class)
-		}
-	}
+func applyLen(e *Expander, _ *field, in value) value {
+	return e.integers[min(utf8.RuneCountInString(in.text), maxLen)]
 }
 
-func (e *Encoder) classOf(classes *wordlist.Map, word *value) (class string, found bool) {
-	if class, found = classes.Find(word.Key); found {
-		return class, true
+func applyMatch(e *Expander, f *field, in value) value {
+	if f.expression.MatchString(in.text) {
+		return e.integers[1]
 	}
-	return classes.Find(e.mapped(word, e.words.Fold).Key)
+	return e.integers[0]
+}
+
+func probeCluster(e *Expander, _ *field, in value) keys.Probe {
+	return keys.Probe{Index: &e.resources.classes().Index, Key: in.Key}
+}
+
+// foundCluster tries the folded form of a word that the clusters lack, and then its other spellings.
+func foundCluster(e *Expander, _ *field, in value, number uint32) value {
+	if number > 0 {
+		return e.clusters[number]
+	}
+	index := &e.resources.classes().Index
+	folded := func(word value) uint32 { return index.Get(e.mapped(word, e.words.Fold).Key) }
+	if number := folded(in); number > 0 {
+		return e.clusters[number]
+	}
+	for other := range wordlist.OtherSpellings(in.text) {
+		if number := cmp.Or(index.Get(keys.KeyOf(other)), folded(valueOf(other))); number > 0 {
+			return e.clusters[number]
+		}
+	}
+	return e.unknown
 }

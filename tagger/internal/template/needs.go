@@ -8,8 +8,8 @@ import (
 // Columns returns how many input columns the templates need. It is at least 1.
 func (ts *Templates) Columns() int {
 	n := 1
-	for _, v := range ts.views {
-		n = max(n, v.column+1)
+	for _, f := range ts.fields {
+		n = max(n, f.column+1)
 	}
 	return n
 }
@@ -19,7 +19,7 @@ func (ts *Templates) Columns() int {
 func (ts *Templates) CheckColumns(refuse func(column int) string) error {
 	for _, t := range ts.List {
 		for _, p := range t.pattern.parts {
-			column := ts.views[p.view].column
+			column := ts.fields[p.field].column
 			if reason := refuse(column); reason != "" {
 				return fmt.Errorf("%s:%d: %s reads column %d, %s", ts.name, t.Line, t.Text, column, reason)
 			}
@@ -30,14 +30,14 @@ func (ts *Templates) CheckColumns(refuse func(column int) string) error {
 
 // Needs reports whether a macro consults a kind of resource.
 func (ts *Templates) Needs(kind Resource) bool {
-	return slices.ContainsFunc(ts.views, func(v view) bool { return v.macro != nil && v.macro.needs == kind })
+	return slices.ContainsFunc(ts.fields, func(f field) bool { return f.macro != nil && f.macro.needs == kind })
 }
 
 // CheckResources returns an error if a macro consults a resource that r lacks.
 func (ts *Templates) CheckResources(r Resources) error {
-	for _, v := range ts.views {
-		if v.macro != nil && !r.has(v.macro.needs) {
-			return fmt.Errorf("%s: the macro %%%s needs %s to train with", ts.name, v.macro.name, v.macro.needs)
+	for _, f := range ts.fields {
+		if f.macro != nil && !r.has(f.macro.needs) {
+			return fmt.Errorf("%s: the macro %%%s needs %s to train with", ts.name, f.macro.name, f.macro.needs)
 		}
 	}
 	return nil
@@ -49,7 +49,7 @@ func (ts *Templates) CheckPlain() error {
 	for _, t := range ts.List {
 		for _, p := range t.pattern.parts {
 			row := p.row + t.shift
-			if ts.views[p.view].parent >= 0 || max(row, -row) > crfppReach {
+			if ts.fields[p.field].parent >= 0 || max(row, -row) > crfppReach {
 				return fmt.Errorf("CRF++ does not understand the template %s: it has only %%x, with rows from -%d to %[2]d",
 					t.Text, crfppReach)
 			}

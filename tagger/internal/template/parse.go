@@ -20,7 +20,7 @@ const (
 	maxLineBytes  = 1000
 	maxReach      = 32 // rows from the current token
 	maxColumn     = 999
-	maxViews      = 1000
+	maxFields     = 1000
 	maxExpression = 30000 // by expressionSize
 	// maxSharing lets one name cover every row that a template can reach. Each
 	// template gets its own copy of the weights that it shares by name.
@@ -50,8 +50,8 @@ type Templates struct {
 
 	name   string
 	groups []group
-	views  []view
-	roots  []int // the views that are their own roots
+	fields []field
+	bases  []int // the fields that are their own bases
 	reach  int
 }
 
@@ -123,7 +123,7 @@ func (ts *Templates) addLine(line string, number int) error {
 			t.shift = p.row
 		}
 		ts.reach = max(ts.reach, p.row, -p.row)
-		t.pattern.parts = append(t.pattern.parts, part{p.view, p.row - t.shift})
+		t.pattern.parts = append(t.pattern.parts, part{p.field, p.row - t.shift})
 	}
 	ts.List = append(ts.List, t)
 	return nil
@@ -148,7 +148,7 @@ func (ts *Templates) parseMacro(text string) (p part, rest string, err error) {
 			names, inside, maxReach, maxColumn)
 	}
 	arguments := fields[2:]
-	current := ts.addView(view{column: column, parent: -1})
+	current := ts.addField(field{column: column, parent: -1})
 	for name := range strings.SplitSeq(names, ".") {
 		if name == "x" {
 			continue
@@ -157,35 +157,35 @@ func (ts *Templates) parseMacro(text string) (p part, rest string, err error) {
 		if i < 0 {
 			return p, "", fmt.Errorf("there is no macro %%%s: the macros are %s", name, macroNames())
 		}
-		v := view{column: column, parent: current, macro: &macros[i]}
-		for _, hidden := range v.macro.reads {
-			v.parent = ts.addView(view{column: column, parent: v.parent, macro: hidden})
+		f := field{column: column, parent: current, macro: &macros[i]}
+		for _, hidden := range f.macro.reads {
+			f.parent = ts.addField(field{column: column, parent: f.parent, macro: hidden})
 		}
-		if kind := v.macro.argument; kind != noArgument {
+		if kind := f.macro.argument; kind != noArgument {
 			if len(arguments) == 0 {
 				return p, "", fmt.Errorf("%%%s needs %s after the row and column", name, kind)
 			}
-			if err := v.setArgument(kind, strings.TrimSpace(arguments[0])); err != nil {
+			if err := f.setArgument(kind, strings.TrimSpace(arguments[0])); err != nil {
 				return p, "", fmt.Errorf("%%%s needs %s: %w", name, kind, err)
 			}
 			arguments = nil
 		}
-		current = ts.addView(v)
+		current = ts.addField(f)
 	}
 	if len(arguments) > 0 {
 		return p, "", fmt.Errorf("%%%s takes only a row and a column", names)
 	}
-	if len(ts.views) > maxViews {
-		return p, "", fmt.Errorf("the limit is %d different macros", maxViews)
+	if len(ts.fields) > maxFields {
+		return p, "", fmt.Errorf("the limit is %d different macros", maxFields)
 	}
 	return part{current, row}, rest, nil
 }
 
-func (v *view) setArgument(kind argumentKind, text string) (err error) {
-	v.argument = text
+func (f *field) setArgument(kind argumentKind, text string) (err error) {
+	f.argument = text
 	if kind == lengthArgument {
-		v.length, err = strconv.Atoi(text)
-		if err != nil || v.length < 1 {
+		f.length, err = strconv.Atoi(text)
+		if err != nil || f.length < 1 {
 			return fmt.Errorf("%q is not one", text)
 		}
 		return nil
@@ -197,7 +197,7 @@ func (v *view) setArgument(kind argumentKind, text string) (err error) {
 	if expressionSize(expression) > maxExpression {
 		return errors.New("this one is too large once its repeats are written out")
 	}
-	v.expression, err = regexp.Compile(expression)
+	f.expression, err = regexp.Compile(expression)
 	return err
 }
 
@@ -213,21 +213,21 @@ func expressionSize(expression string) (size int) {
 	return size
 }
 
-func (ts *Templates) addView(v view) int {
-	i := slices.IndexFunc(ts.views, func(w view) bool {
-		return w.column == v.column && w.parent == v.parent && w.macro == v.macro && w.argument == v.argument
+func (ts *Templates) addField(f field) int {
+	i := slices.IndexFunc(ts.fields, func(g field) bool {
+		return g.column == f.column && g.parent == f.parent && g.macro == f.macro && g.argument == f.argument
 	})
 	if i >= 0 {
 		return i
 	}
-	v.root = len(ts.views)
-	v.tags = len(ts.tagViews())
-	if v.macro != nil && v.macro.survey == nil {
-		v.root = ts.views[v.parent].root
+	f.base = len(ts.fields)
+	f.tags = len(ts.tagFields())
+	if f.macro != nil && f.macro.scan == nil {
+		f.base = ts.fields[f.parent].base
 	}
-	if v.root == len(ts.views) {
-		ts.roots = append(ts.roots, v.root)
+	if f.base == len(ts.fields) {
+		ts.bases = append(ts.bases, f.base)
 	}
-	ts.views = append(ts.views, v)
-	return len(ts.views) - 1
+	ts.fields = append(ts.fields, f)
+	return len(ts.fields) - 1
 }

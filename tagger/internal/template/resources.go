@@ -38,6 +38,8 @@ func (r Resources) has(kind Resource) bool {
 	return true
 }
 
+func (r Resources) classes() *wordlist.Map { return (*wordlist.Clusters)(r.Clusters).Classes() }
+
 // Store writes what LoadResources reads.
 func (r Resources) Store(w *wire.Writer) {
 	w.Bool(r.Lexicon != nil)

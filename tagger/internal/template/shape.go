@@ -47,11 +47,7 @@ func classOf(r rune) class {
 	return symbol
 }
 
-func fillClass(e *Encoder, _ *view, in, out []value) {
-	for t := range in {
-		out[t] = e.classes[classOfText(in[t].text)]
-	}
-}
+func applyClass(e *Expander, _ *field, in value) value { return e.classes[classOfText(in.text)] }
 
 // classOfText returns the class that all characters share. Marks go with their base.
 func classOfText(text string) class {
@@ -66,25 +62,23 @@ func classOfText(text string) class {
 	return shared
 }
 
-// fillShape writes X for capitals, x for other letters, d for digits, h for Han
+// applyShape writes X for capitals, x for other letters, d for digits, h for Han
 // characters and n for Han numerals, keeps the rest, and drops repeats.
-func fillShape(e *Encoder, _ *view, in, out []value) {
-	for t := range in {
-		start, previous := len(*e.arena), rune(-1)
-		for _, r := range in[t].text {
-			switch c := classOf(r); {
-			case c == letter && unicode.IsUpper(r):
-				r = 'X'
-			case c <= letter:
-				r = rune("hndx"[c])
-			default:
-				r = fold.Rune(r)
-			}
-			if r != previous {
-				*e.arena = utf8.AppendRune(*e.arena, r)
-				previous = r
-			}
+func applyShape(e *Expander, _ *field, in value) value {
+	start, previous := len(e.text), rune(-1)
+	for _, r := range in.text {
+		switch c := classOf(r); {
+		case c == letter && unicode.IsUpper(r):
+			r = 'X'
+		case c <= letter:
+			r = rune("hndx"[c])
+		default:
+			r = fold.Rune(r)
 		}
-		out[t] = e.built(start)
+		if r != previous {
+			e.text = utf8.AppendRune(e.text, r)
+			previous = r
+		}
 	}
+	return e.built(start)
 }

@@ -1,6 +1,8 @@
 package template
 
 import (
+	"math"
+
 	"github.com/seqtag/seqtag/internal/keys"
 	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/internal/wire"
@@ -18,9 +20,11 @@ type Table struct {
 	groups         []groupTable
 
 	// With a step, the weights are whole multiples of it, in 16 bits. Without, they are float32.
+	// A narrow table's are such that no token's sum needs more.
 	step   float64
-	narrow []int16
-	wide   []float32
+	narrow bool
+	shorts []int16
+	floats []float32
 	// Dense blocks start at offsets up to lastDense; that at 0 is all zeros. A greater
 	// offset counts on into sparse, which lists each weight with its cell.
 	lastDense uint32
@@ -61,18 +65,32 @@ func (t *Table) widest() (width int) {
 // Compact reports whether the weights take 16 bits each.
 func (t *Table) Compact() bool { return t.step != 0 }
 
+// Narrow reports whether every sum of the weights takes 16 bits too.
+func (t *Table) Narrow() bool { return t.narrow }
+
+// Step returns what the weights of a compact table are multiples of.
+func (t *Table) Step() float64 { return t.step }
+
+// padding returns how many zeros follow the last dense block, so that one of any width fits at any offset.
+func (t *Table) padding() int {
+	if t.narrow {
+		return t.widest() + vec.Overhang
+	}
+	return t.widest()
+}
+
 // readBlock sets block to the weights of a body.
 func (t *Table) readBlock(block []float64, g *groupTable, body uint64) {
 	clear(block)
-	t.addBlocks(&lookUp{groupTable: g, offsets: []uint32{g.index.Get(body)}}, block, 0)
+	t.addBlocks(g, []uint32{g.index.Get(body)}, block, 0)
 }
 
 // Weight returns what a state template adds to a label's score at position at of
-// the encoder's sentence.
-func (t *Table) Weight(e *Encoder, template *Template, at, label int) float64 {
+// the expander's sentence.
+func (t *Table) Weight(e *Expander, template *Template, at, label int) float64 {
 	g := &t.groups[template.group]
 	block := make([]float64, g.width)
-	t.readBlock(block, g, e.bodyKey(0, template, at))
+	t.readBlock(block, g, keys.KeyOf(string(e.appendBody(nil, template, at))))
 	return block[(g.maxShift-template.shift)*t.stride+label]
 }
 
@@ -107,13 +125,17 @@ func (t *Table) Each(visit func(head, body string, labels []uint32, weights []fl
 	return nil
 }
 
-// Store writes what LoadTable reads.
+// Store writes what LoadTable reads. The step of a narrow table is negated.
 func (t *Table) Store(w *wire.Writer) {
-	w.Float64(t.step)
-	if t.Compact() {
-		wire.Put(w, t.narrow)
+	if t.narrow {
+		w.Float64(-t.step)
 	} else {
-		wire.Put(w, t.wide)
+		w.Float64(t.step)
+	}
+	if t.Compact() {
+		wire.Put(w, t.shorts)
+	} else {
+		wire.Put(w, t.floats)
 	}
 	wire.Put(w, t.sparse)
 	for k := range t.groups {
@@ -129,16 +151,18 @@ func (t *Table) Store(w *wire.Writer) {
 // An index gives no offset whose block would end outside the arrays. The weights go
 // unread, since a lattice refuses a score that is not a number.
 func (ts *Templates) LoadTable(r *wire.Reader, labels int) *Table {
-	t := newTable(ts, labels, r.Float64())
+	step := r.Float64()
+	t := newTable(ts, labels, math.Abs(step))
+	t.narrow = step < 0
 	if t.Compact() {
-		t.narrow = wire.View[int16](r)
+		t.shorts = wire.View[int16](r)
 	} else {
-		t.wide = wire.View[float32](r)
+		t.floats = wire.View[float32](r)
 	}
 	t.sparse = wire.View[uint32](r)
-	lastDense := len(t.narrow) + len(t.wide) - t.widest()
+	lastDense := len(t.shorts) + len(t.floats) - t.padding()
 	t.lastDense = uint32(lastDense)
-	r.Require(lastDense >= 0 && t.step >= 0 && t.step <= 1)
+	r.Require(lastDense >= 0 && t.step <= 1 && (!t.narrow || labels <= vec.MaxNarrowLabels))
 	for k := range t.groups {
 		g := &t.groups[k]
 		g.index = keys.LoadIndex(r, lastDense+len(t.sparse))

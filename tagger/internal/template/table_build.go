@@ -2,18 +2,44 @@ package template
 
 import (
 	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/seqtag/seqtag/internal/keys"
+	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/internal/wire"
 )
 
+// A weightsOf gives the weights of an attribute of an Alphabet.
+type weightsOf = func(id uint32) (labels []uint32, weights []float32)
+
+// largestSum bounds how far from 0 the state templates can take a label's score at one token.
+func (ts *Templates) largestSum(a *Alphabet, labels int, weightsOf weightsOf) float64 {
+	// For each head and label, the greatest weight and then the greatest negated one.
+	extremes := make([]float32, len(a.heads)*2*labels)
+	for id, head := range a.headOf {
+		cells, weights := weightsOf(uint32(id))
+		for i, label := range cells {
+			extreme := extremes[2*(int(head)*labels+int(label)):]
+			extreme[0], extreme[1] = max(extreme[0], weights[i]), max(extreme[1], -weights[i])
+		}
+	}
+	sums := make([]float64, 2*labels)
+	for _, t := range ts.List {
+		if head := slices.Index(a.heads, t.Head); head >= 0 && !t.Edge {
+			for i := range sums {
+				sums[i] += float64(extremes[head*len(sums)+i])
+			}
+		}
+	}
+	return slices.Max(sums)
+}
+
 // NewTable arranges the weights of the attributes that the state templates give.
 // Unless step is 0, each weight is a whole multiple of it that fits in 16 bits.
-func (ts *Templates) NewTable(a *Alphabet, labels int, step float64,
-	weightsOf func(id uint32) (labels []uint32, weights []float32),
-) *Table {
+func (ts *Templates) NewTable(a *Alphabet, labels int, step float64, weightsOf weightsOf) *Table {
 	b := &tableBuilder{Table: newTable(ts, labels, step), groups: make([]groupBuilder, len(ts.groups))}
+	b.narrow = step != 0 && labels <= vec.MaxNarrowLabels && ts.largestSum(a, labels, weightsOf)/step <= math.MaxInt16
 	b.growDense(b.widest())
 	places := b.placesOf(a.heads)
 	for body := range a.textEnds {
@@ -98,11 +124,11 @@ func (b *tableBuilder) addBlock(k int, body string) {
 
 // growDense appends zeros, and returns where they start.
 func (b *tableBuilder) growDense(n int) (offset uint32) {
-	offset = uint32(len(b.narrow) + len(b.wide))
+	offset = uint32(len(b.shorts) + len(b.floats))
 	if b.Compact() {
-		b.narrow = append(b.narrow, make([]int16, n)...)
+		b.shorts = append(b.shorts, make([]int16, n)...)
 	} else {
-		b.wide = append(b.wide, make([]float32, n)...)
+		b.floats = append(b.floats, make([]float32, n)...)
 	}
 	return offset
 }
@@ -113,9 +139,9 @@ func (b *tableBuilder) addDense(weights []cellWeight, width int) (offset uint32)
 	offset = b.growDense(width)
 	for _, w := range weights {
 		if b.Compact() {
-			b.narrow[offset+w.cell] = b.inSteps(w.weight)
+			b.shorts[offset+w.cell] = b.inSteps(w.weight)
 		} else {
-			b.wide[offset+w.cell] = w.weight
+			b.floats[offset+w.cell] = w.weight
 		}
 	}
 	return offset
@@ -134,9 +160,8 @@ func (b *tableBuilder) addSparse(weights []cellWeight) (offset uint32) {
 	return offset
 }
 
-// finish pads the dense blocks, so that one of any width fits at any offset.
 func (b *tableBuilder) finish() *Table {
-	b.lastDense = b.growDense(b.widest())
+	b.lastDense = b.growDense(b.padding())
 	for k, g := range b.groups {
 		for i, offset := range g.offsets {
 			if offset&inSparse != 0 {

@@ -53,7 +53,7 @@ func columnsOf(lists ...[]string) (columns []layer.Column) {
 
 // bodies returns what the only template gives at each token.
 func bodies(ts *Templates, r Resources, tags WordTags, columns ...[]string) string {
-	s := ts.NewEncoder(r, tags)
+	s := ts.NewExpander(r, tags)
 	s.Load(columnsOf(columns...))
 	var out []string
 	for t := range columns[0] {
@@ -162,7 +162,7 @@ func TestTokensMayShareValues(t *testing.T) {
 	}
 	columns := columnsOf([]string{"A", "unused", "B"})
 	columns[0].Numbers = []int{2, 2, 0, 2}
-	e := ts.NewEncoder(Resources{}, WordTags{})
+	e := ts.NewExpander(Resources{}, WordTags{})
 	e.Load(columns)
 	for at, want := range []string{"U:b/B", "U:b/A", "U:a/B", "U:b/_B+1"} {
 		if got := e.Attribute(&ts.List[0], at); got != want {
@@ -229,7 +229,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil || len(tokens) == 0 {
 			return
 		}
-		s := ts.NewEncoder(resources, WordTags{})
+		s := ts.NewExpander(resources, WordTags{})
 		s.Load(slices.Repeat(columnsOf(tokens), max(ts.Columns(), 1)))
 		var states, edges Alphabet
 		e := ts.NewExtractor(&states, &edges)

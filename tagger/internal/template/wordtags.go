@@ -70,32 +70,45 @@ func LoadWordTags(r *wire.Reader) WordTags {
 }
 
 // TagMacros returns how many different tags macros the templates have.
-func (ts *Templates) TagMacros() int { return len(ts.tagViews()) }
+func (ts *Templates) TagMacros() int { return len(ts.tagFields()) }
 
-// tagViews returns the views whose values the tags macros look up.
-func (ts *Templates) tagViews() (parents []int) {
-	for _, v := range ts.views {
-		if v.macro != nil && v.macro.name == "tags" {
-			parents = append(parents, v.parent)
+// tagFields returns the fields whose values the tags macros look up.
+func (ts *Templates) tagFields() (parents []int) {
+	for _, f := range ts.fields {
+		if f.macro != nil && f.macro.name == "tags" {
+			parents = append(parents, f.parent)
 		}
 	}
 	return parents
 }
 
-func fillTags(e *Encoder, v *view, in, out []value) {
-	for t := range in {
-		out[t] = e.unknown
-		if tags, found := e.wordTags.find(v.tags, in[t].Key); found {
-			out[t] = valueOf(tags)
+var noTags wordlist.Map
+
+func (w WordTags) firstLayer(macro int) *wordlist.Map {
+	if macro >= len(w.layers) || len(w.layers[macro]) == 0 {
+		return &noTags
+	}
+	return &w.layers[macro][0]
+}
+
+func probeTags(e *Expander, f *field, in value) keys.Probe {
+	return keys.Probe{Index: &e.wordTags.firstLayer(f.tags).Index, Key: in.Key}
+}
+
+func foundTags(e *Expander, f *field, in value, number uint32) value {
+	if f.tags < len(e.wordTags.layers) && len(e.wordTags.layers[f.tags]) > 1 && number == 0 {
+		if tags, found := e.wordTags.find(f.tags, in.Key); found {
+			return valueOf(tags)
 		}
 	}
+	return e.tagSets[f.tags][number]
 }
 
 // A TagCounter collects the WordTags of a corpus.
 type TagCounter struct {
-	encoder *Encoder
-	views   []int
-	tallies []tally
+	expander *Expander
+	fields   []int
+	tallies  []tally
 }
 
 type tally struct {
@@ -111,21 +124,27 @@ type tagCount struct {
 
 // NewTagCounter returns nil if the templates have no tags macro.
 func (ts *Templates) NewTagCounter(r Resources) *TagCounter {
-	views := ts.tagViews()
-	if len(views) == 0 {
+	fields := ts.tagFields()
+	if len(fields) == 0 {
 		return nil
 	}
-	counted := func(view int) bool { return slices.Contains(views, view) }
-	return &TagCounter{encoder: ts.newEncoder(r, WordTags{}, counted), views: views, tallies: make([]tally, len(views))}
+	var counted pattern
+	for _, field := range fields {
+		counted.parts = append(counted.parts, part{field: field})
+	}
+	en := ts.newEngine(r, WordTags{})
+	en.layOutRecords([]*pattern{&counted})
+	return &TagCounter{expander: en.NewExpander(), fields: fields, tallies: make([]tally, len(fields))}
 }
 
 // Add counts a sentence of a fold. An empty tag is not counted.
 func (c *TagCounter) Add(columns []layer.Column, tags []string, fold int) {
-	c.encoder.Load(columns)
-	for k, view := range c.views {
+	c.expander.Load(columns)
+	for k, field := range c.fields {
+		words := c.expander.termsFrom(field, 0)
 		for t, tag := range tags {
 			if tag != "" {
-				c.tallies[k].add(c.encoder.at(view, t).Key, tag, fold)
+				c.tallies[k].add(termOf(&words, t).Key, tag, fold)
 			}
 		}
 	}

@@ -1,0 +1,127 @@
+package template
+
+import "github.com/seqtag/seqtag/internal/vec"
+
+// Steps returns the scores of the loaded sentence in whole steps, with a padded row for
+// each token. They are valid until the next call. The table must be narrow.
+func (e *Expander) Steps() []int16 {
+	t, lookUps := e.table, e.findBlocks()
+	steps := vec.Resize(&e.steps, e.n*t.stride+2*e.margin)
+	e.terms = e.terms[:0]
+	for i := range e.caches {
+		s, types := &e.caches[i].sums, &e.types[e.caches[i].base]
+		for row, shift := 0, s.maxShift; row < s.width; row, shift = row+t.stride, shift-1 {
+			addTerm(&e.terms, types.records[row:], types.offsets[e.templates.reach+shift:])
+		}
+	}
+	e.queue.reset(len(e.blocks))
+	for i := range lookUps {
+		l := &lookUps[i]
+		if l.hasSparse {
+			e.queue.take(l.blocks, t.lastDense, uint32(e.margin+t.stride-l.width), uint32(t.stride))
+		}
+		for _, m := range l.members {
+			addTerm(&e.terms, t.shorts[(l.maxShift-m.shift)*t.stride:], l.blocks[m.shift-l.minShift:])
+		}
+	}
+	e.queue.prefetch(t.sparse)
+	vec.SumRows16(steps[e.margin:], t.stride, e.n, t.stride, e.terms)
+	e.queue.addTo(steps, t.sparse)
+	return steps[e.margin:][:e.n*t.stride]
+}
+
+// addTerm fills the term in place, where append would copy it by way of the stack.
+func addTerm(terms *[]vec.Rows, table []int16, offsets []uint32) {
+	*terms = append(*terms, vec.Rows{})
+	term := &(*terms)[len(*terms)-1]
+	term.Table, term.Offsets = table, offsets
+}
+
+// A sparseQueue lists sparse blocks to add. No branch in it depends on what a look-up
+// found, or on where a block ends, since a processor can predict neither.
+type sparseQueue struct {
+	entries []uint32 // the next of each block
+	starts  []uint32 // where each block begins in the scores
+	n       int
+}
+
+func (q *sparseQueue) reset(room int) {
+	vec.Resize(&q.entries, room)
+	vec.Resize(&q.starts, room)
+	q.n = 0
+}
+
+// take queues the sparse blocks, and leaves the block of zeros in their place.
+// Block i begins at start + i·stride.
+//
+//go:noinline
+func (q *sparseQueue) take(blocks []uint32, lastDense, start, stride uint32) {
+	entries, starts, n := q.entries, q.starts[:len(q.entries)], q.n
+	for i, block := range blocks {
+		isSparse := (uint64(lastDense) - uint64(block)) >> 63
+		blocks[i] = block & uint32(isSparse-1)
+		entries[n], starts[n] = block-lastDense-1, start
+		n += int(isSparse)
+		start += stride
+	}
+	q.n = n
+}
+
+func (q *sparseQueue) prefetch(sparse []uint32) { vec.Prefetch(sparse, q.entries[:q.n], 0, 1) }
+
+// addTo adds one entry of every block in each round.
+func (q *sparseQueue) addTo(steps []int16, sparse []uint32) {
+	for entries := q.entries[:q.n]; len(entries) > 0; {
+		starts, left := q.starts[:len(entries)], 0
+		for i, at := range entries {
+			if uint(at) >= uint(len(sparse)) {
+				continue
+			}
+			entry, start := sparse[at], starts[i]
+			if cell := uint(start + entry&cellMask); cell < uint(len(steps)) {
+				steps[cell] += int16(entry >> 16)
+			}
+			entries[left], starts[left] = at+1, start
+			left += int(^entry & lastEntry / lastEntry)
+		}
+		entries = entries[:left]
+	}
+}
+
+// A typeAdder sums the dense blocks of a batch of types.
+type typeAdder struct {
+	blocks [][batchSize]uint32 // by group
+	rows   [][]vec.Rows        // the terms of each row of the sums, which read blocks
+}
+
+func (t *Table) newTypeAdder(s *typeSums) typeAdder {
+	a := typeAdder{blocks: make([][batchSize]uint32, len(s.groups)), rows: make([][]vec.Rows, s.width/t.stride)}
+	for i, g := range s.groups {
+		for _, m := range g.members {
+			addTerm(&a.rows[s.maxShift-m.shift], t.shorts[(g.maxShift-m.shift)*t.stride:], a.blocks[i][:])
+		}
+	}
+	return a
+}
+
+// sumTypeSteps adds up the blocks of n types, which are listed type by type.
+func (e *Expander) sumTypeSteps(c *typeCache, records []int16, blocks []uint32, n int) {
+	t, s, adder := e.table, &c.sums, &e.types[c.base].adder
+	if adder.blocks == nil {
+		*adder = t.newTypeAdder(s)
+	}
+	e.queue.reset(len(blocks))
+	for i := range s.groups {
+		dense := adder.blocks[i][:n]
+		for k := range dense {
+			dense[k] = blocks[k*len(s.groups)+i]
+		}
+		e.queue.take(dense, t.lastDense, s.starts[i], uint32(c.size))
+	}
+	e.queue.prefetch(t.sparse)
+	vec.Prefetch(t.shorts, blocks, 0, s.width/2)
+	for row, terms := range adder.rows {
+		vec.SumRows16(records[row*t.stride:], c.size, n, t.stride, terms)
+	}
+	e.queue.addTo(records, t.sparse)
+}
