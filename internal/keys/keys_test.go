@@ -3,6 +3,7 @@ package keys
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/seqtag/seqtag/internal/wire"
@@ -18,6 +19,9 @@ func TestKeysJoin(t *testing.T) {
 		if KeyOf(text) != Of(text).Key {
 			t.Errorf("KeyOf gives %q another key", text)
 		}
+	}
+	if long := strings.Repeat("ab", 70); Of(long).After(Of("c").Key) != KeyOf("c"+long) {
+		t.Error("a long string does not join")
 	}
 	if Of("").Key == Of("\x00").Key || Of("ab").Key == Of("ba").Key {
 		t.Error("different strings share a key")
@@ -46,11 +50,16 @@ func TestTablesEqualAMap(t *testing.T) {
 		var w wire.Writer
 		built.Store(&w)
 		index := LoadIndex(w.Reader(), n)
-		inTable, inIndex := make([]uint32, len(asked)), make([]uint32, len(asked))
-		table.GetAll(inTable, asked)
+		inIndex := make([]uint32, len(asked))
 		index.GetAll(inIndex, slices.Clone(asked))
+		var probes []Probe
+		for _, key := range asked {
+			probes = append(probes, Probe{&index, key})
+		}
+		probed := make([]uint32, len(asked))
+		GetEach(probed, probes)
 		for i, key := range asked {
-			for _, got := range []uint32{table.Get(key) + 1, inTable[i], built.Get(key), index.Get(key), inIndex[i]} {
+			for _, got := range []uint32{probed[i], table.Get(key) + 1, built.Get(key), index.Get(key), inIndex[i]} {
 				if got != want[key] {
 					t.Fatalf("of %d keys, %d gives %d, want %d", n, key, got, want[key])
 				}
@@ -65,7 +74,9 @@ func TestALoadedIndexKeepsToItsLimit(t *testing.T) {
 	built.Store(&w)
 	index, got := LoadIndex(w.Reader(), 5), make([]uint32, 2)
 	index.GetAll(got, []uint64{7, 8})
-	if got[0] != 5 || got[1] != 0 || index.Get(8) != 0 {
+	probed := []uint32{9}
+	GetEach(probed, []Probe{{&index, 8}})
+	if probed[0] != 0 || got[0] != 5 || got[1] != 0 || index.Get(8) != 0 {
 		t.Errorf("got %v and %d", got, index.Get(8))
 	}
 }

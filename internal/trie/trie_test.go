@@ -34,7 +34,7 @@ func TestLookUpsFold(t *testing.T) {
 		entry("图书", 1, "again"), entry(strings.Repeat("长", MaxWordLen+1), 1, ""))
 	for word, want := range map[string]string{"图书": "n", "图書": "n", "图書館员": "job", "ｔ恤": "", "图": "none", "图书馆": "none", "": "none", "书": "none"} {
 		got := "none"
-		if tag, ok := l.Lookup(word); ok {
+		if tag, ok := TagOf(l.Probe(word).Get()); ok {
 			got = l.Tags()[tag]
 		}
 		if got != want {

@@ -30,11 +30,3 @@ func Prefetch[T any](table []T, offsets []uint32, first uint32, n int) {
 		prefetchAsm((*byte)(unsafe.Pointer(&table[0])), len(table), size, offsets, first, n*size)
 	}
 }
-
-// PrefetchRows is Prefetch for whole rows of a matrix, by number.
-func PrefetchRows[T any](matrix []T, rows []uint32, stride int) {
-	if hasAssembly && len(matrix) > 0 {
-		size := stride * int(unsafe.Sizeof(matrix[0]))
-		prefetchAsm((*byte)(unsafe.Pointer(&matrix[0])), len(matrix)/stride, size, rows, 0, size)
-	}
-}

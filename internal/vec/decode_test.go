@@ -61,7 +61,6 @@ func TestPrefetchTakesAnyOffset(t *testing.T) {
 	for _, offsets := range [][]uint32{nil, {0, 7, 99, 100, 1 << 31, 1<<32 - 1}} {
 		for _, n := range []int{1, 4, 50} {
 			Prefetch(table, offsets, 7, n)
-			PrefetchRows(table, offsets, n)
 		}
 	}
 	if !slices.Equal(table, want) {

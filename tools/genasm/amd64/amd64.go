@@ -15,7 +15,6 @@ var topics = map[string]func(){
 	"decode":      decodeKernels,
 	"elementwise": elementwiseKernels,
 	"narrow":      narrowKernels,
-	"probe":       probeAll,
 	"sparse":      sparseKernels,
 	"viterbi":     viterbiKernels,
 }

@@ -19,7 +19,6 @@ var topics = map[string]func(*file){
 	"decode":      decodeKernels,
 	"elementwise": elementwiseKernels,
 	"narrow":      narrowKernels,
-	"probe":       probeAll,
 	"sparse":      sparseKernels,
 	"viterbi":     viterbiKernels,
 }
