@@ -95,7 +95,7 @@ func TestSharedSumsEqualPlainWeights(t *testing.T) {
 			})
 		}
 		all.Wait()
-		if got := engine.caches[0].table.Load().capacity; got > max(c.maxTypes, len(engine.outside)+1) {
+		if got := engine.caches[0].table.Load().capacity; got > max(c.maxTypes, len(engine.outside)) {
 			t.Errorf("%+v: the cache has grown to %d types", c, got)
 		}
 	}

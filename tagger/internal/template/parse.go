@@ -52,12 +52,12 @@ type Templates struct {
 	groups []group
 	fields []field
 	bases  []int // the fields that are their own bases
-	reach  int
+	reach  int   // in rows; at least 1, so that a cache is never empty
 }
 
 // Parse compiles template text. Errors begin with name and the line.
 func Parse(text, name string) (*Templates, error) {
-	ts := &Templates{Source: text, name: name}
+	ts := &Templates{Source: text, name: name, reach: 1}
 	number := 0
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 		number++

@@ -40,49 +40,67 @@ func (ts *Templates) roundsOf(base int) (rounds []round) {
 
 // recording is an expander's memory for the types that it is the first to see.
 type recording struct {
-	missing []int   // places among the hashes
-	values  []value // by type, then by field
-	probes  []keys.Probe
-	numbers []uint32
+	missing, turnedAway []int   // places among the hashes
+	values              []value // by type, then by field
+	probes              []keys.Probe
+	numbers             []uint32
 }
 
-// findIn sets the offset for each of the expander's hashes. It fails if the table has no
-// room for the new types.
-func (e *Expander) findIn(table *typeTable, c *typeCache, offsets []uint32) bool {
-	const run = 256 // a type that is repeated further on is then found
+// findRecords sets the offset of a record for each of the expander's hashes.
+func (e *Expander) findRecords(c *typeCache, offsets []uint32) {
+	const run = 256 // a new type that is repeated further on is then found
+	table, types := e.tableOf(c), &e.types[c.base]
+	types.records = table.records
+	e.turnedAway = e.turnedAway[:0]
 	for start := 0; start < len(offsets); start += run {
-		part := offsets[start:min(start+run, len(offsets))]
-		e.missing = table.findAll(e.missing[:0], part, e.hashes[start:][:len(part)], c.size)
+		end := min(start+run, len(offsets))
+		e.missing = table.findAll(e.missing[:0], offsets[:end], e.hashes, start, c.size)
 		if table.capacity > firstCapacity {
-			vec.Prefetch(table.records, part, 0, c.size)
-		}
-		for i := range e.missing {
-			e.missing[i] += start
+			vec.Prefetch(table.records, offsets[start:end], 0, c.size)
 		}
 		for batch := range slices.Chunk(e.missing, batchSize) {
-			if !e.record(table, c, batch, offsets) {
-				return false
+			first, ok := table.reserve(len(batch))
+			if !ok {
+				e.turnedAway = append(e.turnedAway, batch...)
+				continue
+			}
+			e.record(c, batch, first, offsets)
+			for k, i := range batch {
+				table.publish(e.hashes[i], first+k)
 			}
 		}
 	}
-	return true
+	if len(e.turnedAway) > 0 {
+		e.recordApart(c, offsets)
+	}
 }
 
-// record adds the types at some places among the hashes, and sets their offsets.
-func (e *Expander) record(table *typeTable, c *typeCache, batch []int, offsets []uint32) bool {
-	first, ok := table.reserve(len(batch))
-	if !ok {
-		return false
+// recordApart copies the sentence's records, and adds to them the types that the table has turned away.
+func (e *Expander) recordApart(c *typeCache, offsets []uint32) {
+	types, next := &e.types[c.base], len(e.outside)
+	records := vec.Resize(&types.copies, (next+len(offsets)+len(e.turnedAway))*c.size)
+	copy(records, types.records[:next*c.size])
+	for i, offset := range offsets {
+		copy(records[next*c.size:][:c.size], types.records[offset:])
+		offsets[i] = uint32(next * c.size)
+		next++
 	}
-	records := table.records[first*c.size:][:len(batch)*c.size]
+	types.records = records
+	for batch := range slices.Chunk(e.turnedAway, batchSize) {
+		e.record(c, batch, next, offsets)
+		next += len(batch)
+	}
+}
+
+// record writes the types at some places among the hashes, from record first on, and sets their offsets.
+func (e *Expander) record(c *typeCache, batch []int, first int, offsets []uint32) {
+	records := e.types[c.base].records[first*c.size:][:len(batch)*c.size]
 	vec.Prefetch(records, []uint32{0}, 0, len(records))
 	e.applyMacros(c, batch)
 	e.writeRecords(c, records, len(batch))
 	for k, i := range batch {
-		table.publish(e.hashes[i], first+k)
 		offsets[i] = uint32((first + k) * c.size)
 	}
-	return true
 }
 
 // valuesFor makes room for the values of n types.

@@ -27,11 +27,19 @@ var classNames = [...]string{
 // hanNumerals are the characters that write numbers in Chinese.
 const hanNumerals = "〇○零一二三四五六七八九十廿卅百千万萬亿億两兩"
 
+// mayBeNumeral goes by a character's low byte, and spares most the search.
+var mayBeNumeral = func() (may [256]bool) {
+	for _, r := range hanNumerals {
+		may[uint8(r)] = true
+	}
+	return may
+}()
+
 func classOf(r rune) class {
 	switch {
 	case 'a' <= r|0x20 && r|0x20 <= 'z':
 		return letter
-	case strings.ContainsRune(hanNumerals, r):
+	case r >= utf8.RuneSelf && mayBeNumeral[uint8(r)] && strings.ContainsRune(hanNumerals, r):
 		return numeral
 	case fold.FirstHan <= r && r <= fold.LastHan:
 		return han

@@ -30,20 +30,26 @@ type typeCache struct {
 const termWords = int(unsafe.Sizeof(keys.Term{}) / 2)
 
 // A typeTable only ever gains records, and each is complete before a slot points to it,
-// so no reader waits. A full table is replaced, and those who hold it may go on reading.
+// so no reader waits. Those who hold a table that has been replaced may go on reading it.
 // The first records are those of the tokens outside the sentence.
 type typeTable struct {
 	slots    []atomic.Uint64 // a hash above the number of its record; at most half are taken
 	shift    uint8           // turns a hash into its first slot
 	records  []int16
 	capacity int
-	used     atomic.Int64
+	lifetime int64 // how many records may be asked for before the table is replaced
+
+	_     [64]byte // so that counting does not slow the readers of the above
+	asked atomic.Int64
 }
 
 // A cache starts small, and each of its tables is growth times the last, up to maxCacheBytes.
+// A text shows its common words early, so the largest stays on when it is full, and turns
+// further types away. It goes in the end, in case the subject or the language has changed.
 const (
 	firstCapacity = 1 << 9
 	growth        = 16
+	lastLifetime  = 4 // in capacities
 	maxCacheBytes = 1 << 25
 	maxCapacity   = 1 << 17
 	numberBits    = 24
@@ -53,17 +59,19 @@ func newTypeTable(capacity, size int) *typeTable {
 	slotBits := bits.Len(uint(2*capacity - 1))
 	return &typeTable{
 		slots: make([]atomic.Uint64, 1<<slotBits), shift: uint8(64 - slotBits),
-		records: make([]int16, capacity*size), capacity: capacity,
+		records: make([]int16, capacity*size), capacity: capacity, lifetime: int64(capacity),
 	}
 }
 
 // tagOf returns the bits of a hash that a slot keeps. They are never all zero.
 func tagOf(hash uint64) uint64 { return hash<<numberBits | 1<<numberBits }
 
-// findAll sets the offset of the record of each hash, and appends the places of those that the table lacks.
-func (t *typeTable) findAll(missing []int, offsets []uint32, hashes []uint64, size int) []int {
-	slots, shift, offsets := t.slots, t.shift&63, offsets[:len(hashes)]
-	for i, hash := range hashes {
+// findAll sets the offset of the record of each hash from start on, and appends the places
+// of those that the table lacks.
+func (t *typeTable) findAll(missing []int, offsets []uint32, hashes []uint64, start, size int) []int {
+	slots, shift, hashes := t.slots, t.shift&63, hashes[:len(offsets)]
+	for i := start; i < len(hashes); i++ {
+		hash := hashes[i]
 		for at := hash >> shift; ; at++ {
 			slot := slots[at&uint64(len(slots)-1)].Load()
 			if number := slot ^ tagOf(hash); number < 1<<numberBits {
@@ -82,8 +90,8 @@ func (t *typeTable) findAll(missing []int, offsets []uint32, hashes []uint64, si
 
 // reserve returns the number of the first of n blank records.
 func (t *typeTable) reserve(n int) (first int, ok bool) {
-	used := t.used.Add(int64(n))
-	return int(used) - n, used <= int64(t.capacity)
+	asked := t.asked.Add(int64(n))
+	return int(asked) - n, asked <= int64(t.capacity)
 }
 
 // publish lets others find a record. A type may be recorded twice, to no harm.
@@ -154,6 +162,7 @@ type tokenTypes struct {
 	records []int16
 	offsets []uint32 // that of token t is at t + the templates' reach
 	scanned []uint64 // what a scan gave each token
+	copies  []int16  // serve as records when the cache is full
 	adder   typeAdder
 }
 
@@ -188,34 +197,25 @@ func (e *Expander) findTypes(c *typeCache) {
 	}
 }
 
-// findRecords sets the offset for each of the expander's hashes, all in one table.
-func (e *Expander) findRecords(c *typeCache, offsets []uint32) {
-	table := c.table.Load()
-	if table == nil || !e.findIn(table, c, offsets) {
-		table = e.replace(c, table)
-		for !e.findIn(table, c, offsets) { // the sentence needs a table to itself
-			table = e.newTable(c, 2*table.capacity)
-		}
+// tableOf returns a cache's table, and first replaces one that has had its time.
+func (e *Expander) tableOf(c *typeCache) *typeTable {
+	table, largest := c.table.Load(), min(e.maxTypes, maxCacheBytes/(2*c.size))
+	if table != nil && table.asked.Load() <= table.lifetime {
+		return table
 	}
-	e.types[c.base].records = table.records
-}
-
-// replace returns the table that follows a full one, or the first if that is nil.
-func (e *Expander) replace(c *typeCache, full *typeTable) *typeTable {
 	e.replacing.Lock()
 	defer e.replacing.Unlock()
-	if c.table.Load() == full {
-		capacity := firstCapacity
-		if full != nil {
-			capacity = growth * full.capacity
-		}
-		c.table.Store(e.newTable(c, min(capacity, e.maxTypes, maxCacheBytes/(2*c.size))))
+	if c.table.Load() != table {
+		return c.table.Load()
 	}
-	return c.table.Load()
-}
-
-func (e *Expander) newTable(c *typeCache, capacity int) *typeTable {
-	table := newTypeTable(max(capacity, len(e.outside)+1), c.size)
+	capacity := firstCapacity
+	if table != nil {
+		capacity = growth * table.capacity
+	}
+	table = newTypeTable(max(min(capacity, largest), len(e.outside)), c.size)
+	if capacity >= largest {
+		table.lifetime *= lastLifetime
+	}
 	for _, outside := range e.outside { // these read the same through every macro
 		for i := range e.valuesFor(1) {
 			e.values[i] = outside
@@ -223,5 +223,6 @@ func (e *Expander) newTable(c *typeCache, capacity int) *typeTable {
 		number, _ := table.reserve(1)
 		e.writeRecords(c, table.records[number*c.size:], 1)
 	}
+	c.table.Store(table)
 	return table
 }
