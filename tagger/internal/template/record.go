@@ -54,6 +54,7 @@ func (e *Expander) findRecords(c *typeCache, offsets []uint32) {
 	e.turnedAway = e.turnedAway[:0]
 	for start := 0; start < len(offsets); start += run {
 		end := min(start+run, len(offsets))
+		table.prefetch(offsets[start:end], e.hashes[start:end])
 		e.missing = table.findAll(e.missing[:0], offsets[:end], e.hashes, start, c.size)
 		if table.capacity > firstCapacity {
 			vec.Prefetch(table.records, offsets[start:end], 0, c.size)
@@ -95,7 +96,6 @@ func (e *Expander) recordApart(c *typeCache, offsets []uint32) {
 // record writes the types at some places among the hashes, from record first on, and sets their offsets.
 func (e *Expander) record(c *typeCache, batch []int, first int, offsets []uint32) {
 	records := e.types[c.base].records[first*c.size:][:len(batch)*c.size]
-	vec.Prefetch(records, []uint32{0}, 0, len(records))
 	e.applyMacros(c, batch)
 	e.writeRecords(c, records, len(batch))
 	for k, i := range batch {

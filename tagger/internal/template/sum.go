@@ -178,8 +178,10 @@ func (e *Expander) AddScores(states []float64) {
 // cachedValues is how many weights are taken to stay in the processor's cache.
 const cachedValues = 1 << 15
 
+func (g *groupTable) isLarge() bool { return g.bodies.Len()*g.width > cachedValues }
+
 func (t *Table) prefetch(l *lookUp) {
-	if l.bodies.Len()*l.width <= cachedValues {
+	if !l.isLarge() {
 		return
 	}
 	if l.hasSparse {

@@ -2,6 +2,9 @@ package template
 
 import "github.com/seqtag/seqtag/internal/vec"
 
+// With rows as short as this most blocks are dense, and so worth asking memory for early.
+const shortRow = 8
+
 // Steps returns the scores of the loaded sentence in whole steps, with a padded row for
 // each token. They are valid until the next call. The table must be narrow.
 func (e *Expander) Steps() []int16 {
@@ -19,6 +22,9 @@ func (e *Expander) Steps() []int16 {
 		l := &lookUps[i]
 		if l.hasSparse {
 			e.queue.take(l.blocks, t.lastDense, uint32(e.margin+t.stride-l.width), uint32(t.stride))
+		}
+		if l.isLarge() && t.stride <= shortRow {
+			vec.Prefetch(t.shorts, l.blocks, 0, l.width)
 		}
 		for _, m := range l.members {
 			addTerm(&e.terms, t.shorts[(l.maxShift-m.shift)*t.stride:], l.blocks[m.shift-l.minShift:])
@@ -119,7 +125,6 @@ func (e *Expander) sumTypeSteps(c *typeCache, records []int16, blocks []uint32, 
 		e.queue.take(dense, t.lastDense, s.starts[i], uint32(c.size))
 	}
 	e.queue.prefetch(t.sparse)
-	vec.Prefetch(t.shorts, blocks, 0, s.width/2)
 	for row, terms := range adder.rows {
 		vec.SumRows16(records[row*t.stride:], c.size, n, t.stride, terms)
 	}

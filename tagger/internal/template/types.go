@@ -66,6 +66,17 @@ func newTypeTable(capacity, size int) *typeTable {
 // tagOf returns the bits of a hash that a slot keeps. They are never all zero.
 func tagOf(hash uint64) uint64 { return hash<<numberBits | 1<<numberBits }
 
+// prefetch asks memory for the first slot of each hash. It overwrites places.
+func (t *typeTable) prefetch(places []uint32, hashes []uint64) {
+	if t.capacity <= firstCapacity {
+		return
+	}
+	for i, hash := range hashes[:len(places)] {
+		places[i] = uint32(hash >> (t.shift & 63))
+	}
+	vec.Prefetch(t.slots, places, 0, 1)
+}
+
 // findAll sets the offset of the record of each hash from start on, and appends the places
 // of those that the table lacks.
 func (t *typeTable) findAll(missing []int, offsets []uint32, hashes []uint64, start, size int) []int {
