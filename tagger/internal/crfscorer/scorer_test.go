@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -135,5 +136,41 @@ func TestEveryBuiltInSetCompiles(t *testing.T) {
 		if _, err := template.Parse(r.text(), file.Name()); err != nil {
 			t.Error(err)
 		}
+	}
+}
+
+// The best path is found in 16 bits, and every other answer in floats or by name.
+func TestEveryAnswerDescribesTheRoundedModel(t *testing.T) {
+	narrow := 0
+	for seed := range uint64(40) {
+		r := rand.New(rand.NewPCG(seed, 2))
+		src, weights := randomWeights(t, r)
+		sc := New(src, weights, roundWeights(&weights.Model, 0))
+		if !sc.table.Narrow() || src.hasEdges() {
+			continue
+		}
+		narrow++
+		d, f := &stage.Definition{Labels: make([]string, weights.Labels)}, sc.newAdder()
+		for _, s := range randomSentences(r, 10) {
+			var l lattice.Lattice
+			l.Reset(d.Chain(sc.Transition), s.Len())
+			must(0, f.AddScores(&l, &stage.Instance{Columns: []layer.Column{new(layer.Builder).Column(s.Words)}, Source: &s}))
+			path := make([]int, s.Len())
+			score, voted := must(l.Viterbi(path)), 0.0
+			for at := range path {
+				for _, vote := range must(sc.Votes(&s, path, at)) {
+					if !strings.HasSuffix(vote.Attribute, "(to the next label)") {
+						voted += vote.Weight
+					}
+				}
+			}
+			must(l.ForwardBackward()) // the lattice holds floats from here on
+			if first := must(l.NBest(2))[0]; voted != score || first.Score != score || !slices.Equal(first.Labels, path) {
+				t.Fatalf("seed %d: %v scores %v, but its votes are %v and the first reading is %v", seed, path, score, voted, first)
+			}
+		}
+	}
+	if narrow < 10 {
+		t.Errorf("only %d models were narrow", narrow)
 	}
 }

@@ -26,7 +26,7 @@ type Engine struct {
 
 	table        *Table        // nil if the engine only expands
 	margin       int           // blocks near either end of a sentence hang over by this much
-	conjunctions []*groupTable // the groups that no record sums
+	conjunctions []*groupTable // the groups that no record sums, such as those of two tokens
 }
 
 // newEngine leaves the records to be laid out. The resources must pass CheckResources.
