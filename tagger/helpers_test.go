@@ -193,6 +193,7 @@ func eachKind(t *testing.T, test func(*testing.T, kind)) {
 
 func eachMethod(t *testing.T, test func(*testing.T, Options)) {
 	t.Run("crf", func(t *testing.T) { test(t, Options{}) })
+	t.Run("crf in 16 bits", func(t *testing.T) { test(t, Options{MinWeight: 0.001}) })
 	t.Run("hmm1", func(t *testing.T) { test(t, Options{Method: HMM, Order: 1}) })
 	t.Run("hmm2", func(t *testing.T) { test(t, Options{Method: HMM, Order: 2}) })
 }
