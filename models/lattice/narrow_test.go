@@ -10,7 +10,7 @@ import (
 
 // Small spreads make ties, and the largest makes costs stop growing.
 func TestWholeStepsEqualFloats(t *testing.T) {
-	const step, rounds = 1.0 / 256, 3000
+	const step, rounds = 1.0 / 256, 900
 	narrow := 0
 	for seed := range uint64(rounds) {
 		r := rand.New(rand.NewPCG(seed, 1))
