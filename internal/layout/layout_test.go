@@ -47,6 +47,25 @@ func TestImportsPointDown(t *testing.T) {
 	}
 }
 
+func TestOnlyTheHubReachesOut(t *testing.T) {
+	for _, line := range list(t, "-f", "{{.ImportPath}}:{{join .Imports \",\"}}", "./...") {
+		path, imports, _ := strings.Cut(line, ":")
+		for imported, allowed := range map[string][]string{
+			"net":          {"cmd/tagger"},
+			"net/http":     {"internal/hub", "cmd/tagger"},
+			"internal/hub": {"tagger/hub"},
+			"tagger/hub":   {"cmd/tagger"},
+		} {
+			if slices.Contains(strings.Split(imports, ","), imported) && !within(path, allowed) {
+				t.Errorf("%s imports %s", path, imported)
+			}
+		}
+	}
+	if slices.Contains(list(t, "-deps", "./tagger", "./tagger/zh", "./tagger/en"), "net") {
+		t.Error("a program that only tags links the package net")
+	}
+}
+
 func TestLatticeImportsOnlyTheKernels(t *testing.T) {
 	got := list(t, "-deps", "-f", "{{if and .Module .Module.Main}}{{.ImportPath}}{{end}}", "./models/lattice")
 	if !slices.Equal(got, []string{"internal/vec", "models/lattice"}) {

@@ -1,5 +1,5 @@
 // Package encodertest writes tiny checkpoints with random weights, so that tests need
-// no download. It writes no tokenizer files.
+// no download. Only Lookup writes a tokenizer.
 package encodertest
 
 import (

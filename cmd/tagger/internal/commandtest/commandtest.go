@@ -13,6 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/seqtag/seqtag/cmd/tagger/internal/command"
+	"github.com/seqtag/seqtag/models/encoder/encodertest"
 )
 
 // Main is a TestMain that puts program on the path as tagger.
@@ -22,6 +23,7 @@ func Main(m *testing.M, program command.Program) {
 
 // Scripts runs the scripts that match a pattern. They find the repository's sample
 // corpora in $TESTDATA, and can check an exit status with "status N tagger ...".
+// "lookup FOLDER LABEL,LABEL ENTRY..." writes a checkpoint, as encodertest.Lookup does.
 func Scripts(t *testing.T, pattern string) {
 	files, err := filepath.Glob(pattern)
 	if len(files) == 0 {
@@ -35,7 +37,12 @@ func Scripts(t *testing.T, pattern string) {
 			env.Setenv("SEQTAG_DATA", os.Getenv("SEQTAG_DATA"))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": wantStatus},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": wantStatus,
+			"lookup": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(os.CopyFS(ts.MkAbs(args[0]), os.DirFS(encodertest.Lookup(t, strings.Split(args[1], ","), args[2:]...))))
+			},
+		},
 	})
 }
 
