@@ -87,6 +87,13 @@ func TestBadConfigurationsAreRefused(t *testing.T) {
 	wantError(t, encoder.CheckConfig([]byte(`{"model_type": "t5", "hidden_size": [1]}`)), "not supported")
 }
 
+func TestAConfigurationMayStartWithAByteOrderMark(t *testing.T) {
+	text := encodertest.New(encodertest.Spec{}).Files(t)[encoder.ConfigFile]
+	if err := encoder.CheckConfig(append([]byte("\uFEFF"), text...)); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestBadNumbersAreRefused(t *testing.T) {
 	for format, value := range map[string]float64{"F32": math.NaN(), "BF16": 1e30, "F16": math.Inf(-1)} {
 		for _, name := range []string{"bert.embeddings.word_embeddings.weight", "bert.encoder.layer.1.output.dense.bias"} {

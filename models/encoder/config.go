@@ -1,6 +1,7 @@
 package encoder
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -59,6 +60,7 @@ const useInstead = "use a BERT, RoBERTa, XLM-R or DistilBERT checkpoint, such as
 
 // configure reads config.json. What it leaves out is as transformers assumes.
 func (c *Checkpoint) configure(text []byte) error {
+	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
 	// Other architectures give the same keys other types, so their name comes first.
 	var kind struct {
 		ModelType string `json:"model_type"`
