@@ -54,6 +54,7 @@ var longRows = []row{
 	{"peoples-daily", "training on People's Daily: time against the baseline, memory, size and F1", 1, (*bench).peoplesDaily},
 	{"peoples-daily-crfsuite", "its time, against CRFsuite", 1, (*bench).peoplesDailyCRFsuite},
 	{"train-tenfold", "training a segmenter on ten times as much text", 1, (*bench).trainTenfold},
+	{"encoder", "an imported checkpoint, which is downloaded, against ONNX Runtime", 3, (*bench).encoder},
 }
 
 // A bench holds the settings and the programs of one invocation.
