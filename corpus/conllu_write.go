@@ -102,7 +102,11 @@ func appendNewCoNLLU(dst []byte, s *Sentence, columns *conlluLabels) ([]byte, er
 		if why := cellFault(word); why != "" {
 			return nil, s.refusal(t, CoNLLU, word, why)
 		}
-		next, size := utf8.DecodeRuneInString(text[spans[t].End:])
+		rest := text[spans[t].End:]
+		if t+1 == len(spans) || spans[t+1].Start > spans[t].End { // invisible characters may lie before a space
+			rest = strings.TrimLeftFunc(rest, func(r rune) bool { return unicode.Is(unicode.Cf, r) })
+		}
+		next, size := utf8.DecodeRuneInString(rest)
 		dst = strconv.AppendInt(dst, int64(t+1), 10)
 		for c := formColumn; c < conlluWidth; c++ {
 			cell := unannotated

@@ -8,6 +8,7 @@ import (
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
+	"github.com/seqtag/seqtag/internal/plaintext"
 	"github.com/seqtag/seqtag/tagger/eval"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/tokenize"
@@ -51,7 +52,7 @@ func (t *Tagger) EvaluateRaw(ctx context.Context, gold []corpus.Sentence) (eval.
 		if wordsOnly || !slices.ContainsFunc(s.Labels, func(label string) bool { return label != "_" }) {
 			goldLabels, split = nil, t.AppendWords
 		}
-		tokens, err = split(tokens[:0], text)
+		tokens, err = split(tokens[:0], new(plaintext.Origin).Clean(text)) // as the gold words are
 		if err != nil || ctx.Err() != nil {
 			return eval.WordReport{}, cmp.Or(ctx.Err(), err)
 		}
@@ -119,7 +120,9 @@ func goldEntities(s *corpus.Sentence, spans []scheme.Span, spaced bool) (text st
 func labelCharacters(text string, entities []Token) (characters, labels []string) {
 	labels = []string{}
 	prefix := "B-"
-	for _, c := range (tokenize.Characters{}).AppendTokens(nil, text) {
+	var origin plaintext.Origin
+	for _, token := range (tokenize.Characters{}).AppendTokens(nil, origin.Clean(text)) {
+		c := origin.InSource(stage.Span{Start: token.Start, End: token.End})
 		for len(entities) > 0 && entities[0].End <= c.Start {
 			entities = entities[1:]
 			prefix = "B-"
@@ -129,7 +132,7 @@ func labelCharacters(text string, entities []Token) (characters, labels []string
 			label = prefix + cmp.Or(entities[0].Label, "span")
 			prefix = "I-"
 		}
-		characters = append(characters, c.Text)
+		characters = append(characters, token.Text)
 		labels = append(labels, label)
 	}
 	return characters, labels

@@ -10,6 +10,7 @@ import (
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
 	"github.com/seqtag/seqtag/internal/fold"
+	"github.com/seqtag/seqtag/internal/plaintext"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
@@ -98,8 +99,9 @@ func labelRanges(s *corpus.Sentence, tokenizer tokenize.Tokenizer) ([]tokenize.S
 		free = r.End
 	}
 	var places []stage.Span
-	for _, token := range tokenizer.AppendTokens(nil, s.Text) {
-		places = append(places, stage.Span{Start: token.Start, End: token.End})
+	var origin plaintext.Origin
+	for _, token := range tokenizer.AppendTokens(nil, origin.Clean(s.Text)) { // as raw text is read
+		places = append(places, origin.InSource(stage.Span{Start: token.Start, End: token.End}))
 	}
 	tokens := stage.CutAtEdges(nil, places, edges, s.Text)
 

@@ -69,10 +69,10 @@ func usable(sentences []corpus.Sentence) ([]corpus.Sentence, error) {
 		return nil, stage.Located(s, 0, fmt.Errorf("sentence %d %s", i+1, problem))
 	}
 	for i := range sentences {
-		if words := plaintext.WithNameDots(sentences[i].Words); !slices.Equal(words, sentences[i].Words) {
+		if words := plaintext.CleanWords(sentences[i].Words); !slices.Equal(words, sentences[i].Words) {
 			sentences = slices.Clone(sentences)
 			for k := range sentences {
-				sentences[k].Words = plaintext.WithNameDots(sentences[k].Words)
+				sentences[k].Words = plaintext.CleanWords(sentences[k].Words)
 			}
 			break
 		}

@@ -41,11 +41,29 @@ func oddityAt(text string, i int) (layer.Span, string) {
 		if before, _ := utf8.DecodeLastRuneInString(text[:i]); before < firstHebrew || before == 0x200B || endsInHan(text[:i]) {
 			return here, ""
 		}
-	case r > 0x2021 && strings.ContainsRune(otherDots, r) && endsInHan(text[:i]) && startsWithHan(text[here.End:]):
+	case r > 0x2021 && strings.ContainsRune(otherDots, r) && areOneName(text[:i], text[here.End:]):
 		return here, nameDot
 	}
 	return layer.Span{}, ""
 }
+
+// areOneName reports whether a dot between two texts parts a name in Chinese, which may have initials.
+func areOneName(before, after string) bool {
+	const mostInitials = 3
+	for range mostInitials {
+		if after == "" || !isCapital(after[0]) {
+			break
+		}
+		dot, size := utf8.DecodeRuneInString(after[1:])
+		if !strings.ContainsRune(nameDot+otherDots, dot) {
+			return false
+		}
+		after = after[1+size:]
+	}
+	return startsWithHan(after) && (endsInHan(before) || before != "" && isCapital(before[len(before)-1]))
+}
+
+func isCapital(c byte) bool { return 'A' <= c && c <= 'Z' }
 
 func endsInHan(text string) bool {
 	r, _ := utf8.DecodeLastRuneInString(text)
@@ -79,21 +97,27 @@ func skipUsual(text string, i int) int {
 
 var mayStartOddity = [256]bool{0xC2: true, 0xE2: true, 0xE3: true, 0xEF: true}
 
-// WithNameDots returns words, or a copy whose dots are as Clean gives them in the words' text.
-func WithNameDots(words []string) []string {
-	respelt := words
+// CleanWords returns words, or a copy in which they are as Clean gives them in their
+// text. A word that is wholly invisible stays.
+func CleanWords(words []string) []string {
+	const mostInName = 7 // initials and their dots, and the name after them
+	cleaned := words
 	for t, word := range words {
-		if skipUsual(word, 0) == len(word) || !strings.ContainsAny(word, otherDots) {
+		if skipUsual(word, 0) == len(word) {
 			continue
 		}
-		if &respelt[0] == &words[0] {
-			respelt = slices.Clone(words)
+		clean := new(Origin).Clean(word)
+		isDot := utf8.RuneCountInString(word) == 1 && strings.ContainsAny(word, otherDots)
+		if isDot && t > 0 && areOneName(words[t-1], strings.Join(words[t+1:min(len(words), t+1+mostInName)], "")) {
+			clean = nameDot
 		}
-		isAlone := utf8.RuneCountInString(word) == 1
-		respelt[t] = new(Origin).Clean(word)
-		if isAlone && t > 0 && t+1 < len(words) && endsInHan(words[t-1]) && startsWithHan(words[t+1]) {
-			respelt[t] = nameDot
+		if clean == word || clean == "" {
+			continue
 		}
+		if &cleaned[0] == &words[0] {
+			cleaned = slices.Clone(words)
+		}
+		cleaned[t] = clean
 	}
-	return respelt
+	return cleaned
 }

@@ -15,6 +15,8 @@ func TestCleanLeadsBackToTheSource(t *testing.T) {
 		{"\ufeff去北\u200b\u200d京", "去北京", "北京", "北\u200b\u200d京"},
 		{"安娜•贝克和约翰・李", "安娜·贝克和约翰·李", "·", "•"},
 		{"安娜∙贝克", "安娜·贝克", "贝克", "贝克"},
+		{"约翰•F•肯尼迪和J・K・罗琳", "约翰·F·肯尼迪和J·K·罗琳", "F·肯", "F•肯"},
+		{"A•B 安娜•Bob", "A•B 安娜•Bob", "A•B", "A•B"},
 		{"• 安娜 a•b", "• 安娜 a•b", "a•b", "a•b"},
 		{"👩\u200d💻 می\u200cروم", "👩\u200d💻 می\u200cروم", "💻", "💻"},
 	} {
@@ -48,9 +50,10 @@ func TestSkippingMissesNoOddity(t *testing.T) {
 	}
 }
 
-func TestWithNameDotsLeavesItsArgument(t *testing.T) {
-	words := []string{"•", "安娜", "•", "贝克", "约翰・李"}
-	if got := WithNameDots(words); !slices.Equal(got, []string{"•", "安娜", "·", "贝克", "约翰·李"}) || words[2] != "•" {
+func TestCleanWordsLeavesItsArgument(t *testing.T) {
+	words := []string{"•", "安娜", "•", "贝克", "约翰・李", "J", "•", "K", "•", "罗琳", "Ger\u00admany", "\u200b"}
+	want := []string{"•", "安娜", "·", "贝克", "约翰·李", "J", "·", "K", "·", "罗琳", "Germany", "\u200b"}
+	if got := CleanWords(words); !slices.Equal(got, want) || words[2] != "•" {
 		t.Errorf("got %v from %v", got, words)
 	}
 }

@@ -79,7 +79,7 @@ func (d *Doc) load(s *corpus.Sentence, needsText bool) {
 	d.Reset("")
 	d.given = s
 	d.strings.Reset()
-	if words := plaintext.WithNameDots(s.Words); len(words) > 0 && &words[0] != &s.Words[0] {
+	if words := plaintext.CleanWords(s.Words); len(words) > 0 && &words[0] != &s.Words[0] {
 		d.given = new(*s)
 		d.given.Words = words
 	}
