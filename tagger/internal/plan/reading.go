@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -25,7 +26,7 @@ func (l *labelling) chooseReading() {
 	if l.base != nil {
 		d.Reading = l.base.Reading
 	} else {
-		d.Reading = stage.Reading{Fields: !l.writing.Unspaced && !l.writing.Characters && c.showsFields(), Records: c.showsRecords(d.Scheme)}
+		d.Reading = stage.Reading{Fields: !l.writing.Unspaced && !l.writing.Characters && c.showsFields(), Records: c.showsRecords(d.Scheme, l.seen)}
 		d.Reading.Chunks = d.Scheme != scheme.None && !d.Reading.Records && c.showsChunks()
 	}
 	d.Reading.SpacedSpans = d.Reading.SpacedSpans || c.showsSpacedSpans()
@@ -117,16 +118,26 @@ func (c *census) showsFields() bool {
 
 // showsRecords reports whether the sequences are things such as references or addresses.
 // Most of one lies in fields. It is no single sentence, and seldom has a field twice.
-func (c *census) showsRecords(labelScheme scheme.Scheme) bool {
+func (c *census) showsRecords(labelScheme scheme.Scheme, labels []string) bool {
 	areFields := 2*c.spanTokens > c.tokens
 	areSeveralSentences := 10*c.cutSequences > c.sequences
 	areNoSentences := 2*c.stopped < c.sequences
 	seldomRepeat := 4*c.repeats < c.spans
 	if labelScheme == scheme.None {
 		areRuns := 4*c.spanTokens >= 5*c.spans // as tags seldom are
-		return areFields && areRuns && seldomRepeat && (areSeveralSentences || areNoSentences)
+		return areFields && (areRuns && seldomRepeat || c.showsShortFields(labels)) && (areSeveralSentences || areNoSentences)
 	}
 	return areFields && (areSeveralSentences || areNoSentences && seldomRepeat)
+}
+
+// showsShortFields reports whether plain labels name fields of about one token, as in
+// a log. A sequence has a good part of them, each once. So does a toy corpus of parts
+// of speech, but that has a label for nouns.
+func (c *census) showsShortFields(labels []string) bool {
+	const fewestRecords, fewestFields = 10, 3
+	isNoun := func(label string) bool { return slices.Contains([]string{"n", "nn", "noun"}, strings.ToLower(label)) }
+	return c.sequences >= fewestRecords && c.spans >= fewestFields*c.sequences && 4*c.spans >= len(labels)*c.sequences &&
+		20*c.repeats < c.spans && !slices.ContainsFunc(labels, isNoun)
 }
 
 // showsChunks reports whether spans cover whole sentences, as phrases do and names do not.

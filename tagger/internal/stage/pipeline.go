@@ -3,6 +3,8 @@ package stage
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/seqtag/seqtag/tagger/internal/dictionary"
 	"github.com/seqtag/seqtag/tagger/tokenize"
@@ -68,7 +70,7 @@ func (st *Stage) ErrNoEntities() error {
 	if !st.GivesLabels() {
 		return ErrNoLabels
 	}
-	return fmt.Errorf("the labels of the stage %s, such as %s, mark no entities: choose a stage whose labels mark spans, "+
+	return fmt.Errorf("the labels of the stage %q, such as %s, mark no entities: choose a stage whose labels mark spans, "+
 		"or train one on annotated spans", st.Name, st.Labels[0])
 }
 
@@ -145,10 +147,38 @@ func (p *Pipeline) match(d *Doc, st *Stage, known dictionary.Lexicon) (err error
 			return err
 		}
 	}
+	if st.Reading.Fields {
+		known = nil // to know "Boston," is no reason to doubt "Boston"
+	}
 	d.matchedWords = d.matcher.Resplit(p.Dict, d.Text, words, known)
 	d.matches = d.matcher.AppendMatches(d.matches[:0], p.Dict, d.Text, d.matchedWords)
 	d.matches = slices.DeleteFunc(d.matches, func(m dictionary.Match) bool {
 		return p.Dict.IsGuess(m) || !slices.ContainsFunc(p.entityStages, func(st *Stage) bool { return st.entityType(m) != "" })
 	})
+	if st.Reading.Fields {
+		d.matchedWords = words
+		d.matches = widened(d.matches, words, d.Text)
+	}
 	return nil
+}
+
+// widened makes each match take in the punctuation of the words at its ends, which a
+// stage that splits at white space never saw apart. It drops a match that would take in more.
+func widened(matches []dictionary.Match, words []Span, text string) []dictionary.Match {
+	isMarks := func(s string) bool { return strings.TrimLeftFunc(s, unicode.IsPunct) == "" }
+	kept, free := matches[:0], 0
+	for _, m := range matches {
+		first, _ := slices.BinarySearchFunc(words, m.Start+1, byEnd)
+		last, _ := slices.BinarySearchFunc(words, m.End, byEnd)
+		if last == len(words) || m.Start < words[first].Start || m.End <= words[last].Start {
+			continue // a caller's tokenizer left that text out
+		}
+		whole := Span{Start: words[first].Start, End: words[last].End}
+		if free <= whole.Start && isMarks(text[whole.Start:m.Start]) && isMarks(text[m.End:whole.End]) {
+			m.Span = whole
+			kept = append(kept, m)
+		}
+		free = whole.End
+	}
+	return kept
 }
