@@ -14,7 +14,7 @@ import (
 func checkRebuilds(t *testing.T, text string, tokens []Token) {
 	t.Helper()
 	isBlank := func(gap string) bool {
-		return strings.TrimSpace(strings.NewReplacer("\u200d", "", "\ufeff", "").Replace(gap)) == ""
+		return strings.TrimSpace(strings.NewReplacer("\u200d", "", "\ufeff", "", "\ufe0f", "").Replace(gap)) == ""
 	}
 	end := 0
 	for _, token := range tokens {

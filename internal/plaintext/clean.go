@@ -35,6 +35,8 @@ func oddityAt(text string, i int) (layer.Span, string) {
 	switch {
 	case r == 0xAD, r == 0x200B, r == 0x200E, r == 0x200F, 0x202A <= r && r <= 0x202E, 0x2060 <= r && r <= 0x2069, r == 0xFEFF:
 		return here, ""
+	case 0xFE00 <= r && r <= 0xFE0F && endsInHan(text[:i]): // it only chooses a glyph
+		return here, ""
 	case r == 0x200C, r == 0x200D:
 		// The joiners spell emoji, and words in Arabic and Indian scripts.
 		const firstHebrew = 0x0590
@@ -76,7 +78,7 @@ func startsWithHan(text string) bool {
 }
 
 // skipUsual passes over bytes at which no oddity starts, eight at a time. One starts
-// with C2 or E2, with E3 83, or with EF BB or EF BD.
+// with C2 or E2, with E3 83, or with EF and B8, BB or BD.
 func skipUsual(text string, i int) int {
 	const ones = 0x0101010101010101
 	zeros := func(x uint64) uint64 { return (x - ones) &^ x & (0x80 * ones) }
@@ -85,7 +87,8 @@ func skipUsual(text string, i int) int {
 		latinOrMark := (first | 0x20*ones) ^ 0xE2*ones
 		kana := (first ^ 0xE3*ones) | (second ^ 0x83*ones)
 		form := (first ^ 0xEF*ones) | ((second | 0x06*ones) ^ 0xBF*ones)
-		if zeros(latinOrMark)|zeros(kana)|zeros(form) != 0 {
+		selector := (first ^ 0xEF*ones) | (second ^ 0xB8*ones)
+		if zeros(latinOrMark)|zeros(kana)|zeros(form)|zeros(selector) != 0 {
 			break
 		}
 	}

@@ -14,6 +14,7 @@ func TestCleanLeadsBackToTheSource(t *testing.T) {
 		{"in Ger\u00admany\u200b now", "in Germany now", "Germany", "Ger\u00admany"},
 		{"\ufeff去北\u200b\u200d京", "去北京", "北京", "北\u200b\u200d京"},
 		{"安娜•贝克和约翰・李", "安娜·贝克和约翰·李", "·", "•"},
+		{"北\ufe0f京 ❤\ufe0f", "北京 ❤\ufe0f", "北京", "北\ufe0f京"},
 		{"安娜∙贝克", "安娜·贝克", "贝克", "贝克"},
 		{"约翰•F•肯尼迪和J・K・罗琳", "约翰·F·肯尼迪和J·K·罗琳", "F·肯", "F•肯"},
 		{"A•B 安娜•Bob", "A•B 安娜•Bob", "A•B", "A•B"},
@@ -32,7 +33,7 @@ func TestCleanLeadsBackToTheSource(t *testing.T) {
 }
 
 func TestSkippingMissesNoOddity(t *testing.T) {
-	pieces := []string{"a", "北", "京", "，", "。", "“", "é", "\xe2", "\u00ad", "\u200b", "\u200d", "\u2060", "\ufeff"}
+	pieces := []string{"a", "北", "京", "，", "。", "“", "é", "\xe2", "\u00ad", "\u200b", "\u200d", "\u2060", "\ufeff", "\ufe0f"}
 	pieces = append(pieces, strings.Split(otherDots, "")...)
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
