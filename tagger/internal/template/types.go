@@ -27,7 +27,8 @@ const termWords = int(unsafe.Sizeof(keys.Term{}) / 2)
 
 // A cache starts small, and each of its tables is growth times the last, up to maxCacheBytes.
 // A text shows its common words early, so the largest stays on when it is full, and turns
-// further types away. It goes in the end, in case the subject or the language has changed.
+// further types away. In the end the cache starts small again, in case the subject or the
+// language has changed.
 const (
 	firstCapacity = 1 << 9
 	growth        = 16
@@ -93,7 +94,7 @@ func (e *Expander) tableOf(c *typeCache) *typeTable {
 		return c.table.Load()
 	}
 	capacity := firstCapacity
-	if table != nil {
+	if table != nil && table.capacity < largest {
 		capacity = growth * table.capacity
 	}
 	table = newTypeTable(max(min(capacity, largest), len(e.outside)), c.size)
