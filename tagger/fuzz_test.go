@@ -65,6 +65,7 @@ func seedFiles() (files [][]byte) {
 		train(english, Options{Templates: "U0:%x[0,0]\nU1:%lower[-1,0]/%tags[0,0]\nU2:%x[2,0]\nU3:%x[-2,0]\nB\nB1:%x[0,0]\n"}),
 		train(english, Options{Templates: wordAndMoves, Features: []Feature{wordLength}}),
 		train(english, lists),
+		train(english, Options{Templates: "U0:%x[-2,0]/%x[-1,0]\nU1:%x[1,0]/%x[2,0]\nU2:%x[2,0]\nU3:%x[-2,0]\nB\n", MinWeight: 0.01}),
 		train(english, Options{Method: HMM, Order: 1}),
 		train(english, Options{Method: HMM, Smoothing: new(0.0)}),
 		train(chinese, Options{Method: HMM}),

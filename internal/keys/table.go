@@ -31,12 +31,6 @@ func NewTable(n int) Table {
 	return Table{buckets: buckets}
 }
 
-// Clear empties the table and keeps its memory.
-func (t *Table) Clear() {
-	clear(t.buckets)
-	t.n = 0
-}
-
 // Len returns the number of keys.
 func (t *Table) Len() int { return t.n }
 

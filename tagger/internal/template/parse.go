@@ -2,6 +2,12 @@
 //
 // The template language is that of CRF++ with further macros; docs/reference/templates.md
 // describes it. An attribute is the text that a template line expands to.
+//
+// Each macro call is a field (field.go). An Engine has a record for each type of token,
+// shared by all goroutines, with the summed weights of every template that looks at one
+// token (types.go, record.go). An Expander finds the records of a sentence, looks up the
+// conjunctions, which look at more, and adds both up (sum.go). In training an Extractor
+// numbers the attributes instead.
 package template
 
 import (
