@@ -74,6 +74,12 @@ func TestAModelWithAnEncoderOutlivesWhatBefallsItsFile(t *testing.T) {
 	}
 }
 
+func TestACheckpointWithoutAHeadIsRefused(t *testing.T) {
+	if _, err := Import(encodertest.Lookup(t, nil), ImportOptions{}); err == nil || !strings.Contains(err.Error(), "as the encoder") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestADamagedEncoderIsRefused(t *testing.T) {
 	file, path := fileOf(t, importedPlaces(t, "Oslo")), filepath.Join(t.TempDir(), "places.model")
 	file[len(file)/2]++

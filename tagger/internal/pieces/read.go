@@ -97,7 +97,7 @@ func describeWordList(checkpoint fs.FS, c *configuration) (d description, err er
 		return d, err
 	case !slices.Contains([]string{"", "BertTokenizer", "DistilBertTokenizer"}, strings.TrimSuffix(c.Class, "Fast")):
 		return d, unsupported("tokenizer_class", c.Class)
-	case c.SplitsWords != nil && !*c.SplitsWords:
+	case isFalse(c.SplitsWords):
 		return d, unsupported("do_basic_tokenize", "false")
 	case len(c.NeverSplit) > 0:
 		return d, unsupported("never_split", c.NeverSplit[0])

@@ -101,13 +101,17 @@ func (k *cutter) cut(c *cut, src Source, s *Sentence) {
 	}
 }
 
+// maxTokenBytes is as much of a token as is read, so that a blob in a text costs little.
+const maxTokenBytes = 512
+
 func (k *cutter) spell(s *Sentence, r Reading) {
 	k.text, k.ends = k.text[:0], k.ends[:0]
 	for t := range s.Tokens.Len() {
 		if s.followsSpace(t, r) {
 			k.text = append(k.text, ' ')
 		}
-		k.text = append(k.text, s.Tokens.At(t)...)
+		token := s.Tokens.At(t)
+		k.text = append(k.text, token[:min(len(token), maxTokenBytes)]...)
 		k.ends = append(k.ends, len(k.text))
 	}
 }

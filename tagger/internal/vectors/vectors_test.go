@@ -78,6 +78,13 @@ func TestEachTokenHasTheMeanOfItsPieces(t *testing.T) {
 	}
 }
 
+func TestAHugeTokenGivesFewPieces(t *testing.T) {
+	_, pieces, _ := Source{tiny(t), Words}.Coverage([]corpus.Sentence{{Words: []string{strings.Repeat(".", 2*maxPieces), "a"}}})
+	if pieces != maxTokenBytes+1 {
+		t.Errorf("got %d pieces", pieces)
+	}
+}
+
 func TestWordsAndCharactersShareOneEncoding(t *testing.T) {
 	e := tiny(t)
 	var l Layer
