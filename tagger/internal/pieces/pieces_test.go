@@ -63,7 +63,10 @@ func check(t *testing.T, tokenizer *Tokenizer, cases ...string) {
 const wordList = "[UNK]\n[CLS]\n[SEP]\na\nun\nunder\n##do\n##d\n中\n,\ncafe\n"
 
 func TestWordPiece(t *testing.T) {
-	for _, list := range []string{wordList, "\uFEFF" + strings.ReplaceAll(wordList, "\n", "\r\n")} {
+	for _, list := range []string{wordList, "\uFEFF" + strings.ReplaceAll(wordList, "\n", " \r\n") + "\n"} {
+		if size := mustRead(t, files("vocab.txt", list)).Size; size != 11 {
+			t.Errorf("%q has %d pieces", list, size)
+		}
 		check(t, mustRead(t, files("vocab.txt", list)),
 			"", "",
 			"Undo underd", "4:Un|6:do|5:under|7:d",

@@ -102,9 +102,10 @@ func describeWordList(checkpoint fs.FS, c *configuration) (d description, err er
 	case len(c.NeverSplit) > 0:
 		return d, unsupported("never_split", c.NeverSplit[0])
 	}
+	const blanks = " \t\r\n"
 	ids, id := map[string]int32{}, int32(0)
-	for line := range strings.Lines(string(data)) {
-		ids[strings.TrimRight(line, "\r\n")] = id
+	for line := range strings.Lines(strings.TrimRight(string(data), blanks)) {
+		ids[strings.TrimRight(line, blanks)] = id
 		if id++; id > maxSize {
 			return d, errTooLarge
 		}
