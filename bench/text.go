@@ -129,7 +129,7 @@ func timesAsFast(target float64) func(ours, peer *side) verdict {
 }
 
 func throughput(path string, s sample) string {
-	return fmt.Sprintf("%.2f MB/s", fileMegabytes(path)/s.Seconds)
+	return fmt.Sprintf("%.3g MB/s", fileMegabytes(path)/s.Seconds)
 }
 
 func fileMegabytes(path string) float64 { return float64(must(os.Stat(path)).Size()) / 1e6 }

@@ -37,7 +37,8 @@ def export(name: str, path: str) -> None:
             dynamic_axes={"pieces": {0: "batch", 1: "length"}},
             dynamo=False,
         )
-        quantize_dynamic(f"{folder}/float.onnx", path, per_channel=True)
+        # With the full range its sums overflow on AVX2, and it finds no entity.
+        quantize_dynamic(f"{folder}/float.onnx", path, per_channel=True, reduce_range=True)
     AutoTokenizer.from_pretrained(name).backend_tokenizer.save(path + ".tokenizer")
     Path(path + ".labels").write_text("\n".join(label for _, label in sorted(model.config.id2label.items())))
 
