@@ -7,15 +7,19 @@ import (
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
+	"github.com/seqtag/seqtag/internal/mapped"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/tagger/internal/methods"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/internal/template"
+	"github.com/seqtag/seqtag/tagger/internal/vectors"
 )
 
-// A manifest opens a file's directory. After it come the resources, the vocabulary
-// and the scorer of each stage that has a method. It changes only with the format.
+// A manifest opens a file's directory. After it come any encoder and head, the resources,
+// the vocabulary and the scorer of each stage that has a method. It changes only with the format.
 type manifest struct {
+	// Mapped says that a stage has an encoder. It comes first, so a file's first bytes show it.
+	Mapped bool `json:"mapped,omitempty"`
 	// Stages has every stage after those that it reads, also one that only others read.
 	Stages []stageRecord `json:"stages"`
 	List   []int         `json:"list"` // the model's own, in order
@@ -28,6 +32,7 @@ type stageRecord struct {
 	Inputs []int  `json:"inputs,omitempty"`
 	Origin *int   `json:"origin,omitempty"`
 	Method string `json:"method,omitempty"`
+	Head   bool   `json:"head,omitempty"`
 
 	Labels []string      `json:"labels,omitempty"`
 	Scheme scheme.Scheme `json:"scheme,omitempty"`
@@ -89,6 +94,7 @@ func storeModel(w *wire.Writer, m stage.Model) error {
 			record.Origin = new(add(st.Origin))
 		}
 		stored = append(stored, st)
+		head.Mapped = head.Mapped || record.Head
 		head.Stages = append(head.Stages, record)
 		return len(stored) - 1
 	}
@@ -104,7 +110,13 @@ func storeModel(w *wire.Writer, m stage.Model) error {
 		return err
 	}
 	w.Text(string(text))
+	var encoders encoderWriter
 	for _, st := range stored {
+		if st.Head != nil {
+			if err := encoders.store(w, st.Head.Encoder); err != nil {
+				return err
+			}
+		}
 		storeStage(w, st)
 	}
 	return nil
@@ -112,6 +124,9 @@ func storeModel(w *wire.Writer, m stage.Model) error {
 
 func storeStage(w *wire.Writer, st *stage.Stage) {
 	if st.Scorer != nil {
+		if st.Head != nil {
+			st.Head.Store(w)
+		}
 		st.Resources.Store(w)
 		w.Set(st.Vocabulary)
 		st.Scorer.Store(w)
@@ -131,7 +146,7 @@ func BytesAdded(stages []*stage.Stage, held template.Resources) int {
 
 func recordOf(st *stage.Stage) stageRecord {
 	record := stageRecord{
-		Name: st.Name, Kind: st.Kind.Traits().Name, Labels: st.Labels, Scheme: st.Scheme, Masked: st.Masked,
+		Name: st.Name, Kind: st.Kind.Traits().Name, Labels: st.Labels, Scheme: st.Scheme, Masked: st.Masked, Head: st.Head != nil,
 		Table: tableRecord(st.Table), Reading: readingRecord(st.Reading), Training: trainingRecord(st.Training),
 	}
 	if st.Scorer != nil {
@@ -161,14 +176,15 @@ func (m *manifest) isSound() bool {
 	return slices.Min(m.List) >= 0 && slices.Max(m.List) < len(m.Stages)
 }
 
-func loadModel(r *wire.Reader, functions []stage.Function) (m stage.Model, err error) {
+func loadModel(r *wire.Reader, file *mapped.File, functions []stage.Function) (m stage.Model, err error) {
 	var head manifest
 	if json.Unmarshal([]byte(r.Text()), &head) != nil || !head.isSound() {
 		return m, wire.ErrDamaged
 	}
 	var loaded []*stage.Stage
+	encoders := encoderReader{file: file}
 	for _, record := range head.Stages {
-		st, err := loadStage(r, record, loaded, functions)
+		st, err := loadStage(r, record, loaded, &encoders, functions)
 		if err != nil {
 			return m, err
 		}
@@ -182,9 +198,9 @@ func loadModel(r *wire.Reader, functions []stage.Function) (m stage.Model, err e
 	return m, r.Finish()
 }
 
-func loadStage(r *wire.Reader, record stageRecord, earlier []*stage.Stage, functions []stage.Function) (*stage.Stage, error) {
+func loadStage(r *wire.Reader, record stageRecord, earlier []*stage.Stage, encoders *encoderReader, functions []stage.Function) (*stage.Stage, error) {
 	kind := slices.IndexFunc(stage.Kinds, func(k stage.Kind) bool { return k.Traits().Name == record.Kind })
-	method := methods.Named(record.Method)
+	method := methods.Stored(record.Method)
 	if kind < 0 || method == nil && record.Method != "" {
 		return nil, fmt.Errorf("the model has a stage of kind %q and method %q, which this release does not know: "+
 			"it is from a later release, or is damaged", record.Kind, record.Method)
@@ -204,6 +220,13 @@ func loadStage(r *wire.Reader, record stageRecord, earlier []*stage.Stage, funct
 	}
 	if !areLabels(d.Labels) {
 		return nil, wire.ErrDamaged
+	}
+	if record.Head {
+		encoder, err := encoders.load(r)
+		if err != nil {
+			return nil, err
+		}
+		d.Head = vectors.LoadHead(r, encoder, len(d.Labels))
 	}
 	d.Resources = template.LoadResources(r)
 	d.Vocabulary = r.Set()

@@ -8,6 +8,7 @@ import (
 	"github.com/seqtag/seqtag/internal/plaintext"
 	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/tagger/internal/dictionary"
+	"github.com/seqtag/seqtag/tagger/internal/vectors"
 )
 
 // A Span is a range of bytes in a text.
@@ -40,6 +41,7 @@ type Doc struct {
 	// The layers of the sentence in hand.
 	splits    []split
 	labelings []labeling
+	vectors   *vectors.Layer // nil until a stage has a head
 
 	// Memory that the above are cut from.
 	words, pieces []Span
@@ -79,7 +81,7 @@ func (d *Doc) load(s *corpus.Sentence, needsText bool) {
 	d.Reset("")
 	d.given = s
 	d.strings.Reset()
-	if words := plaintext.WithNameDots(s.Words); len(words) > 0 && &words[0] != &s.Words[0] {
+	if words := plaintext.CleanWords(s.Words); len(words) > 0 && &words[0] != &s.Words[0] {
 		d.given = new(*s)
 		d.given.Words = words
 	}
@@ -99,6 +101,7 @@ func (d *Doc) load(s *corpus.Sentence, needsText bool) {
 func (d *Doc) dropLayers() {
 	d.splits = d.splits[:0]
 	d.labelings = d.labelings[:0]
+	d.vectors.Drop()
 	d.pieces = d.pieces[:0]
 	d.numbers = d.numbers[:0]
 }
@@ -122,7 +125,7 @@ func (d *Doc) WordsOf(st *Stage, tokens []Span) ([]Span, error) {
 			return s.words, nil
 		}
 	}
-	all, err := st.Kind.(Splitter).Split(st, d.pieces, within.In(d.Text))
+	all, err := st.Kind.(Splitter).Split(st, d, d.pieces, within.In(d.Text))
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ var ErrNoSegmenter = errors.New("this model tags words but cannot find them in r
 var (
 	EnglishRules   Splitter = &rules{traits{Name: "english rules", Split: "en"}, tokenize.English{}}
 	CharacterRules Splitter = &rules{traits{Name: "character rules", Split: "chars", Characters: true}, tokenize.Characters{}}
+	MixedRules     Splitter = &rules{traits{Name: "mixed rules", Split: "en+chars"}, mixed{}}
 	NoRules        Splitter = &rules{traits{Name: "no rules", Split: "caller"}, nil}
 )
 
@@ -41,7 +42,7 @@ type spanner interface {
 
 var tokenPool = sync.Pool{New: func() any { return new([]Token) }}
 
-func (r *rules) Split(_ *Stage, dst []Span, text string) ([]Span, error) {
+func (r *rules) Split(_ *Stage, _ *Doc, dst []Span, text string) ([]Span, error) {
 	switch r.tokenizer.(type) {
 	case nil:
 		return dst, ErrNoSegmenter

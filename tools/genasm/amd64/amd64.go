@@ -14,7 +14,7 @@ var topics = map[string]func(){
 	"chain":       chainKernels,
 	"decode":      decodeKernels,
 	"elementwise": elementwiseKernels,
-	"probe":       probeAll,
+	"narrow":      narrowKernels,
 	"sparse":      sparseKernels,
 	"viterbi":     viterbiKernels,
 }
