@@ -162,10 +162,14 @@ func (p *pass) quantize(i int, x []float32) {
 	p.steps[i] = neural.Quantize(p.input[i*len(x):], x)
 }
 
-// multiply sets dst to the input times l.
+// multiply sets dst to the input times l. A job takes a run of blocks, since each
+// fetches the weights of the next.
 func (p *pass) multiply(dst matrix, l *neural.Linear) {
-	p.team.Do(l.Outputs/neural.Block, func(_, block int) {
-		l.Apply(dst.values, p.input, p.steps, block*neural.Block, (block+1)*neural.Block)
+	blocks, jobs := l.Outputs/neural.Block, 2*len(p.spaces)
+	p.team.Do(jobs, func(_, job int) {
+		for block := blocks * job / jobs; block < blocks*(job+1)/jobs; block++ {
+			l.Apply(dst.values, p.input, p.steps, block*neural.Block, (block+1)*neural.Block)
+		}
 	})
 }
 
