@@ -152,6 +152,7 @@ func CrossValidate(ctx context.Context, sentences []corpus.Sentence, folds int, 
 	if o.Task == "" && sentences[0].Labels != nil {
 		o.Task = TaskTag
 	}
+	o.memo = o.vectorMemo()
 	var scores []float64
 	for fold := range folds {
 		from, to := fold*len(sentences)/folds, (fold+1)*len(sentences)/folds
@@ -170,7 +171,7 @@ func CrossValidate(ctx context.Context, sentences []corpus.Sentence, folds int, 
 
 func (t *Tagger) score(ctx context.Context, gold []corpus.Sentence, o Options) (float64, error) {
 	if o.Task == TaskTag {
-		report, err := t.Evaluate(ctx, gold, o.Unknown)
+		report, err := t.pipeline.Evaluate(ctx, t.pipeline.Main.Recalling(o.memo), gold, o.Unknown, t.threads)
 		return stage.Headline(report), err
 	}
 	report, err := t.EvaluateRaw(ctx, gold)

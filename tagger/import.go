@@ -14,7 +14,7 @@ import (
 	"github.com/seqtag/seqtag/tagger/internal/vectors"
 )
 
-// Imported is the Method of a stage that Import made. It cannot be trained.
+// Imported is the Method of a stage that Import made. Training it further makes it a CRF.
 const Imported Method = stage.ImportedMethod
 
 // ImportOptions steer Import.

@@ -15,6 +15,7 @@ import (
 	"github.com/seqtag/seqtag/tagger/internal/methods"
 	"github.com/seqtag/seqtag/tagger/internal/plan"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
+	"github.com/seqtag/seqtag/tagger/internal/vectors"
 )
 
 // A Method is a kind of model.
@@ -121,6 +122,9 @@ type Options struct {
 	Gazetteer []lexicon.Entry
 	// Clusters are word classes for the cluster macro, and are stored in the model.
 	Clusters *features.Clusters
+	// Encoder adds its vectors to the features of the CRF that gives the labels. It is stored
+	// in the model, which is then far larger and slower. A stage of Init keeps the one that it has.
+	Encoder *Encoder
 
 	// L1 multiplies the sum of the weights' sizes in the objective, and L2 that of
 	// their squares. A nil L2 suits the task; new(0.0) turns it off.
@@ -136,7 +140,7 @@ type Options struct {
 	// Trainer is LBFGS when empty.
 	Trainer Trainer
 	// Iterations limits L-BFGS or counts the online passes. When 0 it is 2000, or 5
-	// passes, or 50 for over 500,000 tokens with built-in templates and no L1.
+	// passes, or without L1 50 for over 500,000 tokens with built-in templates, or 30,000 with an encoder.
 	Iterations int
 	// Seed orders the stochastic passes.
 	Seed uint64
@@ -168,6 +172,11 @@ type Options struct {
 	// at a time. Progress hears of each iteration. Either may be nil.
 	Log      func(line string)
 	Progress func(Progress)
+	// Preparing, unless nil, hears what share is done of the work that an encoder
+	// needs before the first iteration, such as "encoding the corpus".
+	Preparing func(work string, done float64)
+
+	memo *vectors.Memo // that folds share, for an encoder that Init has
 }
 
 // Progress reports one iteration of CRF training.

@@ -1,6 +1,7 @@
 package tagger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/seqtag/seqtag/tagger/internal/hmmscorer"
 	"github.com/seqtag/seqtag/tagger/internal/plan"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
+	"github.com/seqtag/seqtag/tagger/internal/vectors"
 )
 
 // Train learns all that the sentences show. From Chinese words with tags it
@@ -87,7 +89,13 @@ func (o *Options) request() plan.Request {
 	r := plan.Request{
 		Settings: o.settings(), Method: string(o.Method), Task: string(o.Task), Stage: o.Stage, Reads: o.Reads,
 		Label: o.Label, WordColumn: o.WordColumn, Unknown: o.Unknown, NoScheme: o.NoScheme, Dev: o.Dev,
-		Language: modelOf(o.Language.Load), NoLexicon: o.NoLexicon, NoClusters: o.NoClusters,
+		Language: modelOf(o.Language.Load), NoLexicon: o.NoLexicon, NoClusters: o.NoClusters, Memo: o.vectorMemo(),
+	}
+	if o.Encoder != nil {
+		r.Encoder = o.Encoder.encoder
+	}
+	if r.Preparing = o.Preparing; r.Preparing == nil {
+		r.Preparing = func(string, float64) {}
 	}
 	if o.Init != nil {
 		r.Init = &o.Init.pipeline.Model
@@ -98,6 +106,14 @@ func (o *Options) request() plan.Request {
 		}
 	}
 	return r
+}
+
+// vectorMemo returns where to keep an encoder's vectors.
+func (o *Options) vectorMemo() *vectors.Memo {
+	if o.Encoder != nil {
+		return &o.Encoder.memo
+	}
+	return cmp.Or(o.memo, new(vectors.Memo))
 }
 
 func (o *Options) settings() stage.Settings {

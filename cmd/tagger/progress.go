@@ -23,7 +23,7 @@ type progress struct {
 	shown   int // the length of the bar now on the screen
 
 	fetched string // what was last said of a download
-	tenth   int    // of it that was last logged
+	tenth   int    // of a long job, that was last logged
 
 	objectives, devScores []float64 // of the last task
 }
@@ -96,7 +96,7 @@ func (p *progress) bar(s tagger.Progress) {
 	p.draw(s.Done, status(s))
 }
 
-// download shows a file coming. Off a terminal, a large one gets a line for each tenth.
+// download shows a file coming.
 func (p *progress) download(file string, done, size int64) {
 	const megabyte = 1e6
 	share, text := 0.0, fmt.Sprintf("fetching %s  %d MB", file, done/megabyte)
@@ -107,6 +107,16 @@ func (p *progress) download(file string, done, size int64) {
 		return
 	}
 	p.fetched = text
+	p.advance(share, text)
+}
+
+// prepare shows the work that comes before the first iteration.
+func (p *progress) prepare(work string, done float64) {
+	p.advance(done, fmt.Sprintf("%s  %.0f%%", work, 100*done))
+}
+
+// advance draws a bar. Off a terminal, each tenth gets a line.
+func (p *progress) advance(share float64, text string) {
 	p.draw(share, text)
 	if tenth := int(10 * share); p.columns == 0 && tenth != p.tenth {
 		p.tenth = tenth

@@ -27,11 +27,12 @@ type trainRun struct {
 
 	output, dev, template, init, plot string
 	lexicons, gazetteers              []string
-	clusters                          string
+	clusters, encoder                 string
 	templateEncoding, lexiconEncoding string
 
 	folds, megabytes int
 	quiet            bool
+	labelsWords      bool // the run learns labels, of a corpus that shows its words
 }
 
 func trainCommand(con *command.Console) *cli.Command {
@@ -45,6 +46,7 @@ func trainCommand(con *command.Console) *cli.Command {
 			"tagger train -o pos.model train.conllu",
 			"tagger train -o chunk.model --template chunking.template --dev dev.txt train.txt",
 			"tagger train -o ner.model --gazetteer names.txt doccano-export.jsonl",
+			"tagger train -o ner.model --encoder FacebookAI/roberta-base doccano-export.jsonl",
 			"tagger train -o news.model --encoding gbk 199801.txt",
 			"tagger train -o legal.model --init en legal.conllu",
 			"tagger train -o pos.model --folds 5 --l2 0.1,0.5,2 train.conllu"),
@@ -73,6 +75,7 @@ func (r *trainRun) flags() []cli.Flag {
 		&cli.StringFlag{Name: "clusters", Usage: "train with the word classes in `FILE`, or zh, en or none",
 			DefaultText: "en for English, zh for Chinese up to 500,000 words", TakesFile: true, Destination: &r.clusters},
 		otherEncodingFlag("lexicon-encoding", "--lexicon, --gazetteer and --clusters", &r.lexiconEncoding),
+		text("encoder", "add the vectors of a pretrained encoder, by its `NAME` on the Hugging Face hub or its folder", "none, or that of --init", &r.encoder),
 		text("stage", "train the stage called `NAME`: a new one, or one of --init", "upos, xpos, entities or labels", &o.Stage),
 		text("reads", "let it see the labels of the `STAGE` of --init or of the built-in model, or of none", "words and tags, for Chinese entities or any with --init", &o.Reads),
 		&cli.Float64Flag{Name: "l1", Usage: "add `X` times the weights' sizes to the objective, for a small model", Destination: &o.L1},
@@ -85,7 +88,7 @@ func (r *trainRun) flags() []cli.Flag {
 			"frequent, which is all for frequent attributes", (*string)(&o.Weights)),
 		text("trainer", "`NAME`: lbfgs, to the optimum, or online, a few stochastic passes", "lbfgs", (*string)(&o.Trainer)),
 		number("iterations", "stop after `N` iterations or passes",
-			"2000; 5 online; 50 for built-in templates on over 500,000 tokens, without --l1", &o.Iterations),
+			"2000; 5 online; 50 for built-in templates on over 500,000 tokens, or an encoder on 30,000, without --l1", &o.Iterations),
 		&cli.Uint64Flag{Name: "seed", Usage: "order the stochastic passes by `N`", Destination: &o.Seed},
 		text("dev", "score the corpus in `FILE` at each iteration, and keep the best weights", "", &r.dev),
 		&cli.IntFlag{Name: "patience", Usage: "stop after `N` iterations without a better --dev score; 0 only reports it",
@@ -116,9 +119,12 @@ func (r *trainRun) run(c *cli.Context) error {
 	}
 	defer model.Discard()
 	progress := newProgress(r.Stderr, r.quiet)
-	r.options.Log = progress.log
+	r.options.Log, r.options.Preparing = progress.log, progress.prepare
 	return r.WithPlot(r.plot, append(inputs, r.output), progress.drawCurve, func() error {
 		sentences, err := r.read(c, progress)
+		if err == nil && r.encoder != "" {
+			err = r.openEncoder(c.Context, progress)
+		}
 		if err == nil && r.folds > 0 {
 			err = r.crossValidate(c.Context, sentences, progress)
 		}
@@ -141,6 +147,7 @@ func (r *trainRun) run(c *cli.Context) error {
 		if err := model.Commit(); err != nil {
 			return err
 		}
+		r.suggestEncoder(t.Info(), progress)
 		progress.log(fmt.Sprintf("wrote %s: %d bytes", r.output, size))
 		return nil
 	})
@@ -182,6 +189,9 @@ func (r *trainRun) configure(c *cli.Context) (err error) {
 	if err := o.Check(); err != nil {
 		return command.Usage(err)
 	}
+	if r.encoder != "" && (o.Method == tagger.HMM || o.Task == tagger.TaskSegment) { // before a long download
+		return command.Usagef("--encoder is for a CRF that gives labels: an HMM and a segmenter read no vectors")
+	}
 	if r.plot != "" && !o.Iterates() {
 		return command.Usagef("an HMM is trained by counting, so it has no learning curve for --plot")
 	}
@@ -214,6 +224,7 @@ func (r *trainRun) read(c *cli.Context, progress *progress) ([]corpus.Sentence, 
 		return nil, err
 	}
 	r.options.Language = tagger.LanguageOf(sentences, zh.Language, en.Language)
+	r.labelsWords = sentences[0].Labels != nil && sentences[0].Format != corpus.CRFsuite && r.options.Task != tagger.TaskSegment
 	r.options.WordColumn = r.input.WordColumn
 	r.options.Label = labelIn(r.input, sentences[0].Format)
 	progress.describe("corpus", sentences, r.input)
@@ -225,6 +236,25 @@ func (r *trainRun) read(c *cli.Context, progress *progress) ([]corpus.Sentence, 
 		progress.describe("dev", r.options.Dev, r.input)
 	}
 	return sentences, nil
+}
+
+func (r *trainRun) openEncoder(ctx context.Context, progress *progress) error {
+	folder, err := fetchCheckpoint(ctx, r.encoder, progress)
+	if err == nil {
+		r.options.Encoder, err = tagger.OpenEncoder(folder, r.options.Threads)
+	}
+	return err
+}
+
+// suggestEncoder speaks up where one gains most: for a new tagger from a small corpus.
+func (r *trainRun) suggestEncoder(info tagger.Info, progress *progress) {
+	const mostSentences = 2000
+	if r.encoder != "" || r.init != "" || info.Method != tagger.CRF || info.Sentences > mostSentences || !r.labelsWords {
+		return
+	}
+	name := map[string]string{"zh": "google-bert/bert-base-chinese", "en": "FacebookAI/roberta-base"}[r.options.Language.Name]
+	progress.log("note: on a corpus this small, --encoder " + cmp.Or(name, "FacebookAI/xlm-roberta-base") +
+		" often gains several points, for a far larger and slower model")
 }
 
 // rescue saves an interrupted run's model, if there is one, under a name that no file has.

@@ -16,6 +16,20 @@ func Multiply(dst, a, b []float32, dstStride, aStride, bStride, depth, columns i
 	}
 }
 
+// Product is Multiply for matrices without gaps, of which a has any number of rows.
+func Product(dst, a, b []float32, rows, depth, columns int) {
+	if rows < Tile {
+		for i := range rows {
+			Multiply(dst[i*columns:], a[i*depth:], b, 0, 0, columns, depth, columns)
+		}
+		return
+	}
+	for next := 0; next < rows; next += Tile {
+		i := min(next, rows-Tile) // the last tile overlaps the one before
+		Multiply(dst[i*columns:], a[i*depth:], b, columns, depth, columns, depth, columns)
+	}
+}
+
 // Tile is how many rows Multiply computes together.
 const Tile = 4
 

@@ -99,6 +99,7 @@ type Data struct {
 	// States has every position. Edges has every position or none; those at t
 	// apply between t-1 and t, so a sequence's first position has none.
 	States, Edges Items
+	Dense         Dense   // has every position, or no Width
 	Gold          []int32 // a label or Unknown for each position
 	Sequences     []Sequence
 	// Open has every position or none. One that is open may have any of the OpenLabels,
@@ -116,6 +117,10 @@ func (d *Data) check() error {
 		return errors.New("there is nothing to learn: no labels or no sequences")
 	case d.States.Len() != n || d.Edges.Len() != n && d.Edges.Len() != 0 || len(d.Open) != n && d.Open != nil:
 		return errors.New("the attributes and the labels differ in length")
+	case d.Dense.Width < 0 || d.Dense.Width%DenseUnit != 0 || len(d.Dense.Values) != n*d.Dense.Width:
+		return fmt.Errorf("dense attributes need a row for each position, whose width is a multiple of %d", DenseUnit)
+	case !(d.Dense.largest() <= MaxDenseValue):
+		return fmt.Errorf("a dense attribute's value is not within ±%g", MaxDenseValue)
 	case uint64(len(d.States.ids))+uint64(len(d.Edges.ids)) > math.MaxUint32:
 		return errTooLarge
 	case slices.ContainsFunc(d.Gold, func(y int32) bool { return y < Unknown || int(y) >= d.Labels }):

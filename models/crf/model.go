@@ -15,6 +15,8 @@ type Model struct {
 	Transitions []float32
 	// A state cell is a label. An edge cell is previous*Labels + label.
 	States, Edges Weights
+	// Dense has a row for each label, with a weight for each of Data.Dense.
+	Dense []float32
 }
 
 // Weights holds the non-zero weights of each attribute. Those of attribute a
@@ -63,7 +65,7 @@ func (w *Weights) Add(cell uint32, value float32) {
 // NonZero returns the number of weights that are not zero.
 func (m *Model) NonZero() int {
 	n := len(m.States.Values) + len(m.Edges.Values)
-	for _, w := range m.Transitions {
+	for _, w := range slices.Concat(m.Transitions, m.Dense) {
 		if w != 0 {
 			n++
 		}
@@ -99,6 +101,7 @@ func (m *Model) Chain(allowed func(previous, next int) bool) *lattice.Chain {
 type Instance struct {
 	Model         *Model
 	States, Edges *Items
+	Dense         *Dense // may be nil if the model has none
 	Start         int
 }
 
@@ -115,6 +118,7 @@ func (in *Instance) AddTo(l *lattice.Lattice, n int) {
 			}
 		}
 	}
+	in.Model.addDense(l.State, in.Dense, in.Start, n)
 	if len(in.Edges.ids) > 0 {
 		l.SetEdges(in)
 	}
@@ -147,6 +151,8 @@ func (m *Model) widened(labels int) *Model {
 	for cell, w := range m.Transitions {
 		wide.Transitions[move(cell)] = w
 	}
+	wide.Dense = make([]float32, len(m.Dense)/m.Labels*labels)
+	copy(wide.Dense, m.Dense)
 	wide.Edges.Cells = make([]uint32, len(m.Edges.Cells))
 	for k, cell := range m.Edges.Cells {
 		wide.Edges.Cells[k] = uint32(move(int(cell)))

@@ -20,6 +20,7 @@ const (
 type objective struct {
 	data          *Data
 	states, edges *layout
+	dense         denseLayout
 	variables
 	transitions int // how many of the first variables are the bare transitions
 	l1, l2      float64
@@ -48,6 +49,8 @@ func newObjective(p *Plan) *objective {
 	o.tableSize = o.edges.width
 	o.states.place(&o.variables)
 	o.edges.place(&o.variables)
+	o.dense = denseLayout{Dense: d.Dense, labels: labels}
+	o.dense.place(&o.variables)
 	o.states.recordFactors(&o.variables)
 	o.edges.recordFactors(&o.variables)
 	o.states.list(d.Sequences, o.states.width)
@@ -76,7 +79,7 @@ func (o *objective) layouts() [2]*layout { return [2]*layout{o.states, o.edges} 
 // exactUnit returns the finest grid on which no sum of the gradient can
 // outgrow the 53 bits of a float64.
 func (o *objective) exactUnit() float64 {
-	count, value, weight := float64(len(o.data.Gold)), 1.0, 0x1p-100
+	count, value, weight := float64(len(o.data.Gold)), max(1, o.dense.largest()), 0x1p-100
 	for _, l := range o.layouts() {
 		if len(l.counts) > 0 {
 			count = max(count, float64(slices.Max(l.counts)))
@@ -118,6 +121,7 @@ func (o *objective) load(x []float64) {
 		return 0
 	})
 	o.loadChain()
+	o.dense.load(o.table)
 }
 
 func (o *objective) loadChain() {

@@ -85,6 +85,8 @@ func TestBadDataIsRefused(t *testing.T) {
 		"negative weight":    func(d *Data) { d.Sequences[0].Weight = -1 },
 		"huge weight":        func(d *Data) { d.Sequences[0].Weight = 1e308 },
 		"huge value":         func(d *Data) { d.States.Add(0, 1e308) },
+		"dense row missing":  func(d *Data) { d.Dense = Dense{DenseUnit, make([]float32, DenseUnit)} },
+		"huge dense value":   func(d *Data) { withDense(rand.New(rand.NewPCG(1, 1)), d).Dense.Values[0] = -1e30 },
 		"gap":                func(d *Data) { d.Sequences = d.Sequences[1:] },
 		"no sequences":       func(d *Data) { d.Sequences = nil },
 	} {

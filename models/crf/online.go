@@ -18,6 +18,9 @@ const (
 	squaresFloor   = 0.3 // keeps the first steps of a rare feature short
 )
 
+// denseRate is the share of that rate for dense attributes, hundreds of which move each score at once.
+const denseRate = 0.3
+
 // mostOnlineWorkers is as many as the sequences of one batch can keep busy.
 const mostOnlineWorkers = 4
 
@@ -109,16 +112,16 @@ func (a *adagrad) step(batch []Sequence, positions int) (loss float64) {
 		}
 	})
 	parts := len(a.tallies)
+	share := float64(positions) / float64(len(a.data.Gold))
 	a.team.Do(1+parts, func(_, job int) {
 		if job < parts {
 			a.updateAttributes(uint32(job), uint32(parts))
 			return
 		}
-		for _, w := range a.workers[1:parts] {
-			a.workers[0].take(w, a.slots[:a.transitions])
-		}
-		a.update(a.workers[0].gradient, 0, a.transitions, float64(positions)/float64(len(a.data.Gold)))
+		a.updateCommon(0, a.transitions, share, a.rate)
 		a.loadChain()
+		a.updateCommon(a.dense.firstVariable, len(a.x), share, a.rate*denseRate)
+		a.dense.load(a.table)
 	})
 	for _, tallies := range a.tallies {
 		for _, t := range tallies {
@@ -129,6 +132,14 @@ func (a *adagrad) step(batch []Sequence, positions int) (loss float64) {
 		loss += l
 	}
 	return loss
+}
+
+// updateCommon updates variables that every position bears on.
+func (a *adagrad) updateCommon(from, to int, share, rate float64) {
+	for _, w := range a.workers[1:len(a.tallies)] {
+		a.workers[0].take(w, a.slots[from:to])
+	}
+	a.update(a.workers[0].gradient, from, to, share, rate)
 }
 
 // updateAttributes updates one part of the batch's attributes.
@@ -151,7 +162,7 @@ func (a *adagrad) updateAttributes(part, parts uint32) {
 						w.take(a.workers[later], a.slots[from:to])
 					}
 				}
-				a.update(w.gradient, from, to, float64(hits)/float64(l.counts[id]))
+				a.update(w.gradient, from, to, float64(hits)/float64(l.counts[id]), a.rate)
 			}
 		}
 	}
@@ -167,7 +178,7 @@ func (w *worker) take(other *worker, slots []uint32) {
 
 // update moves the variables from from to to, which bear share of their penalty,
 // and clears their gradient.
-func (a *adagrad) update(gradient []float64, from, to int, share float64) {
+func (a *adagrad) update(gradient []float64, from, to int, share, fullRate float64) {
 	xs, squares, roots := a.x[from:to], a.squares[from:to], a.roots[from:to]
 	l1, l2 := a.l1*share, 2*a.l2*share
 	for i, slot := range a.slots[from:to] {
@@ -175,7 +186,7 @@ func (a *adagrad) update(gradient []float64, from, to int, share float64) {
 		g := root*gradient[slot] + l2*x*factor*factor
 		gradient[slot] = 0
 		squares[i] += float32(g * g)
-		rate := a.rate * root * float64(roughInverseRoot(squares[i]+squaresFloor))
+		rate := fullRate * root * float64(roughInverseRoot(squares[i]+squaresFloor))
 		x -= rate * g
 		if l1 > 0 {
 			x = shrink(x, rate*l1*root*factor)

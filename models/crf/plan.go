@@ -78,6 +78,9 @@ func NewPlan(d *Data, o Options) (*Plan, error) {
 		if m != nil && (m.Labels < 1 || m.Labels > labels) {
 			return nil, errors.New("the prior model has labels that the data lacks")
 		}
+		if m != nil && len(m.Dense) != m.Labels*d.Dense.Width {
+			return nil, errors.New("the prior model has other dense attributes than the data")
+		}
 	}
 	if o.Prior == nil && (o.Start != nil || o.Stiffness != nil) {
 		return nil, errors.New("a start and a stiffness need a prior model")
@@ -100,7 +103,8 @@ func NewPlan(d *Data, o Options) (*Plan, error) {
 	}
 	states := selectFeatures(&d.States, labels, func(t int) int32 { return d.Gold[t] }, &prior.States, o)
 	edges := selectFeatures(&d.Edges, labels*labels, move, &prior.Edges, o)
-	if s := o.Stiffness; s != nil && (len(s.Labels) < labels || len(s.States) < len(states.counts) || len(s.Edges) < len(edges.counts)) {
+	if s := o.Stiffness; s != nil && (len(s.Labels) < labels || len(s.States) < len(states.counts) || len(s.Edges) < len(edges.counts) ||
+		len(s.Dense) < d.Dense.Width) {
 		return nil, errors.New("the stiffness must cover every label and attribute")
 	}
 	p := &Plan{data: d, options: o}
@@ -112,11 +116,13 @@ func NewPlan(d *Data, o Options) (*Plan, error) {
 	}
 	p.size.add(p.states.measure())
 	p.size.add(p.edges.measure())
+	dense := int64(labels * d.Dense.Width)
+	p.size.add(footprint{weights: dense, variables: dense, table: dense})
 
 	// Each worker holds a gradient, so more of them than can be kept busy only cost memory.
 	const positionsPerWorker = 2 * chunkPositions
 	p.workers = min(parallel.Workers(o.Threads), 1+len(d.Gold)/positionsPerWorker)
-	p.bySGD = p.warmPasses() >= fewestSGDPasses && d.States.values == nil && len(d.Edges.ids) == 0
+	p.bySGD = p.warmPasses() >= fewestSGDPasses && d.States.values == nil && len(d.Edges.ids) == 0 && d.Dense.Width == 0
 	return p, nil
 }
 

@@ -13,8 +13,8 @@ import (
 // So the bias, the transitions and frequent attributes barely move, and a
 // correction lands on the attributes that are particular to it.
 type Stiffness struct {
-	Labels        []float64
-	States, Edges []float32 // the share of each attribute
+	Labels               []float64
+	States, Edges, Dense []float32 // the share of each attribute
 }
 
 const (
@@ -71,6 +71,14 @@ func (m *Model) Extended(parents [][]float64) *Model {
 			}
 		}
 	}
+	width := len(m.Dense) / old
+	for i, shares := range parents {
+		for parent, share := range shares {
+			for k, weight := range m.Dense[parent*width:][:width] {
+				wide.Dense[(old+i)*width+k] += float32(share) * weight
+			}
+		}
+	}
 	wide.States = Weights{}
 	for id := range uint32(m.States.Len()) {
 		wide.States.Next()
@@ -103,6 +111,9 @@ func (o *objective) stiffen(s *Stiffness) {
 	}
 	o.states.eachVariable(func(i, id, cell uint32) { set(i, s.States[id], s.Labels[cell]) })
 	o.edges.eachVariable(func(i, id, cell uint32) { set(i, s.Edges[id], ofMove(cell)) })
+	for k := range o.dense.size() {
+		set(uint32(o.dense.firstVariable+k), s.Dense[k%o.dense.Width], s.Labels[k/o.dense.Width])
+	}
 }
 
 // eachVariable visits the variables of a layout, with the attribute and cell of each.
@@ -130,6 +141,9 @@ func (o *objective) entriesOf(m *Model) []float64 {
 				entries[i] = float64(values[at]) / o.factor(int(i))
 			}
 		})
+	}
+	for k, weight := range m.Dense {
+		entries[o.dense.firstVariable+k] = float64(weight)
 	}
 	return entries
 }

@@ -59,6 +59,9 @@ func (o *objective) model(x []float64) *Model {
 	for i := range o.transitions {
 		m.Transitions = append(m.Transitions, float32(o.entry(i, x[i])))
 	}
+	for i := o.dense.firstVariable; i < len(x); i++ {
+		m.Dense = append(m.Dense, float32(o.entry(i, x[i])))
+	}
 	return m
 }
 

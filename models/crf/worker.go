@@ -22,6 +22,7 @@ type worker struct {
 	moveResiduals  []float64 // of each pair of labels, over all positions
 
 	marginals, pairs []float64
+	products         denseMemory
 }
 
 func newWorker(o *objective) *worker {
@@ -46,6 +47,7 @@ func (w *worker) addGradient(s Sequence) float64 {
 func (w *worker) addResiduals(s Sequence) {
 	vec.Round(w.stateResiduals, s.Weight, w.unit)
 	w.states.spread(w.stateResiduals, w.gradient, w.slots, s.Start, s.End, w.unit)
+	w.dense.spread(w.stateResiduals, w.gradient, s, w.unit, &w.products)
 	vec.Round(w.moveResiduals, s.Weight, w.unit)
 	vec.Add(w.gradient[:len(w.moveResiduals)], w.moveResiduals)
 }
@@ -62,6 +64,7 @@ func (w *worker) findResiduals(s Sequence) (loss float64) {
 	w.sequence = s
 	l.Reset(w.chain, len(gold))
 	w.states.score(l.States(), w.table, w.slots, s.Start, s.End)
+	w.dense.score(l.States(), s, &w.products)
 	if w.hasEdges() {
 		l.SetEdges(w)
 	}

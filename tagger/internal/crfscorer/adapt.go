@@ -46,12 +46,14 @@ func (tr *training) adapt(o *crf.Options, w *Weights) error {
 		o.Start = &start.Model
 		o.Start.States = renumbered(&start.States, &start.StateNames, &w.StateNames)
 		o.Start.Edges = renumbered(&start.Edges, &start.EdgeNames, &w.EdgeNames)
+		o.Start.Dense = tr.head.weightsOf(tr.Start)
 	}
 	o.Stiffness = &crf.Stiffness{
 		States: w.States.Shares(w.StateNames.Len(), w.StateNames.Head),
 		Edges:  w.Edges.Shares(w.EdgeNames.Len(), w.EdgeNames.Head),
+		Dense:  tr.head.shares(tr.breadth),
 	}
-	known := 5 * float64(1+w.NonZero()) // a model that has seen more has more weights
+	known := 5 * float64(1+o.Prior.NonZero()) // a model that has seen more has more weights
 	for label := range tr.Stage.Labels {
 		stiffness := tr.breadth.between(known, 30)
 		switch {

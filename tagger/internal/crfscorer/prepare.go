@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtag/seqtag/models/crf"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/internal/template"
 )
@@ -20,6 +21,7 @@ type training struct {
 	recipe        recipe
 	sources       Sources
 	templatesName string
+	head          *headFit // nil without an encoder
 }
 
 func prepare(j *stage.Job) (stage.TrainFunc, error) {
@@ -28,9 +30,14 @@ func prepare(j *stage.Job) (stage.TrainFunc, error) {
 		tr.breadth = breadthOf(j)
 	}
 	if j.Base != nil {
-		tr.base = j.Base.Scorer.(*Scorer)
+		tr.base = scorerOf(j.Base)
 		j.Stage.Resources = cmp.Or(j.Start, j.Base).Resources
 		if _, err := pickFunctions(tr.base.functionNames(), j.Functions); err != nil {
+			return nil, err
+		}
+	}
+	if j.Source.Encoder != nil {
+		if err := tr.checkVectorMemory(); err != nil {
 			return nil, err
 		}
 	}
@@ -52,6 +59,19 @@ func prepare(j *stage.Job) (stage.TrainFunc, error) {
 		}
 		return "which is the label column or is not in the corpus (columns count from 0)"
 	})
+}
+
+// scorerOf returns that of a stage to continue from. An imported one has templates without weights.
+func scorerOf(st *stage.Stage) *Scorer {
+	if sc, trained := st.Scorer.(*Scorer); trained {
+		return sc
+	}
+	r := recipe{name: "imported"}
+	if st.ReadsCharacters() {
+		r.name = "imported-characters"
+	}
+	templates, _ := template.Parse(r.text(), r.name) // a test continues from each
+	return New(Sources{Templates: templates}, &Weights{Model: crf.Model{Labels: len(st.Labels)}}, 0)
 }
 
 // chooseResources keeps those of the base stage, since its weights depend on them.
@@ -101,7 +121,7 @@ func (tr *training) chooseTemplates() (*template.Templates, error) {
 	switch {
 	case tr.base != nil:
 		name = "those of the initial model"
-		old := cmp.Or(tr.Start, tr.Base).Scorer.Describe().Templates
+		old := scorerOf(cmp.Or(tr.Start, tr.Base)).Describe().Templates
 		for _, kind := range tr.givenResources() {
 			if !needs(old+text, kind) {
 				text += "\n" + tr.recipe.linesNeeding(kind, resources, columns)

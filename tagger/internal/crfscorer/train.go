@@ -39,6 +39,14 @@ func (tr *training) run(ctx context.Context) (stage.Scorer, error) {
 		return nil, err
 	}
 	data.Open, data.OpenLabels = tr.Open, tr.OpenLabels
+	if tr.Source.Encoder != nil {
+		if tr.head, err = tr.fitHead(ctx, data); err != nil {
+			return nil, err
+		}
+	}
+	if options.Prior != nil {
+		options.Prior.Dense = tr.head.weightsOf(tr.Base)
+	}
 	if options.Prior != nil && !options.Resume {
 		if err := tr.adapt(&options, weights); err != nil {
 			return nil, err
@@ -64,6 +72,10 @@ func (tr *training) run(ctx context.Context) (stage.Scorer, error) {
 
 	result = watch.conclude(result)
 	weights.Model = *result.Model
+	if tr.head != nil {
+		tr.Stage.Head = tr.head.finished(weights.Dense)
+		weights.Dense = nil
+	}
 	if tr.Rivals {
 		tr.favourOutside(&weights.Model)
 	}
@@ -122,7 +134,7 @@ func (tr *training) chooseSettings(resume bool) crf.Options {
 		// Open labels barely move, so evidence against a span must go to the span's own labels.
 		o.AllFrom = min(o.AllFrom, 2)
 	}
-	if tr.Iterations == 0 && !o.Online && t.L1 == 0 && tr.isLargeAndBuiltIn() {
+	if tr.Iterations == 0 && !o.Online && t.L1 == 0 && (tr.isLargeAndBuiltIn() || tr.Source.Encoder != nil && len(tr.Gold) >= hiddenLayerTokens) {
 		o.Iterations = largeCorpusIterations
 	}
 	tr.Logf("templates: %s; %s", tr.templatesName, tr.describeResources())

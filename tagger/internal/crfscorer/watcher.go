@@ -60,7 +60,7 @@ func (w *watcher) score(m *crf.Model) (float64, error) {
 	return w.ScoreDev(context.Background(), func(worker, i int) ([]int, error) {
 		l, n := &lattices[worker], w.Dev[i].Len()
 		l.Reset(chain, n)
-		instance := &crf.Instance{Model: m, States: &w.dev.States, Edges: &w.dev.Edges, Start: w.dev.Sequences[i].Start}
+		instance := &crf.Instance{Model: m, States: &w.dev.States, Edges: &w.dev.Edges, Dense: w.head.devAttributes(), Start: w.dev.Sequences[i].Start}
 		instance.AddTo(l, n)
 		path := make([]int, n)
 		_, err := l.Viterbi(path)

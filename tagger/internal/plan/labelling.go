@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -190,7 +191,7 @@ func (l *labelling) listTokens(positions []scheme.Position, fault string) {
 	}
 }
 
-func (l *labelling) step() (s *step, err error) {
+func (l *labelling) step(ctx context.Context) (s *step, err error) {
 	d := &l.definition
 	if d.Vocabulary, err = vocabularyOf(l.sentences, l.base); err != nil {
 		return nil, err
@@ -205,7 +206,13 @@ func (l *labelling) step() (s *step, err error) {
 	}
 	s = l.newStep(Tag, l.method, *d, l.base)
 	s.Rivals = l.Init != nil && l.base == nil && d.Scheme != scheme.None && slices.ContainsFunc(l.Init.Stages, (*stage.Stage).MarksSpans)
+	if err := l.chooseSource(s, instances); err != nil {
+		return nil, err
+	}
 	if err := s.prepare(instances, dev); err != nil {
+		return nil, err
+	}
+	if err := s.encode(ctx); err != nil {
 		return nil, err
 	}
 	if l.base != nil && l.base.MarksSpans() {

@@ -11,11 +11,11 @@ import (
 	"strings"
 
 	"github.com/seqtag/seqtag/corpus"
-	"github.com/seqtag/seqtag/internal/option"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/tagger/internal/methods"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/internal/template"
+	"github.com/seqtag/seqtag/tagger/internal/vectors"
 )
 
 // The tasks.
@@ -37,6 +37,9 @@ type Request struct {
 
 	Language              func() (stage.Model, error) // may be nil
 	NoLexicon, NoClusters bool
+
+	Encoder *vectors.Encoder // may be nil
+	Memo    *vectors.Memo
 }
 
 type plan struct {
@@ -69,7 +72,7 @@ func Train(ctx context.Context, sentences []corpus.Sentence, r Request) (*stage.
 		}
 	}
 	// Every step is prepared before any runs, so that a fault shows at once.
-	steps, err := p.steps()
+	steps, err := p.steps(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -124,10 +127,13 @@ func (p *plan) rewind(fingerprint uint32) {
 	p.Init = new(p.model)
 }
 
-func (p *plan) steps() ([]*step, error) {
+func (p *plan) steps(ctx context.Context) ([]*step, error) {
 	tags, err := p.learnsLabels()
 	if err != nil {
 		return nil, err
+	}
+	if !tags && p.Encoder != nil {
+		return nil, errEncoderForSegmenter
 	}
 	var labelling *labelling
 	if tags {
@@ -160,7 +166,7 @@ func (p *plan) steps() ([]*step, error) {
 	if splitter.MarksWords && !splitter.Unspaced {
 		p.sentences = withSomeSurfaceForms(p.sentences)
 	}
-	s, err := labelling.step()
+	s, err := labelling.step(ctx)
 	return append(steps, s), err
 }
 
@@ -190,14 +196,14 @@ func (p *plan) methodFor(base *stage.Stage) (*stage.Method, error) {
 	if base != nil {
 		name := base.Scorer.Describe().Method
 		if name == stage.ImportedMethod {
-			return nil, option.Errorf("the stage %s was imported, so it cannot be trained further: name a new stage with %v", base.Name, option.Named("Stage"))
+			name = methods.Default.Name // its head is a CRF's without templates
 		}
 		if p.Method != "" && p.Method != name {
 			return nil, fmt.Errorf("a model of method %s cannot continue from one of method %s", p.Method, name)
 		}
 		return methods.Named(name), nil
 	}
-	if p.Method == "" && p.Init != nil && p.Init.Main.Scorer != nil {
+	if p.Method == "" && p.Init != nil && p.Init.Main.Head == nil && p.Init.Main.Scorer != nil {
 		return cmp.Or(methods.Named(p.Init.Main.Scorer.Describe().Method), methods.Default), nil
 	}
 	return cmp.Or(methods.Named(p.Method), methods.Default), nil

@@ -21,6 +21,17 @@ func (d *Definition) SourceFor(e *vectors.Encoder) vectors.Source {
 	return vectors.Source{Encoder: e, Reading: vectors.Words}
 }
 
+// Recalling returns a stage that answers alike, and encodes no sentence that a memo has.
+func (st *Stage) Recalling(memo *vectors.Memo) *Stage {
+	if st.Head == nil {
+		return st
+	}
+	d := st.Definition
+	d.Head = new(*d.Head)
+	d.Head.Memo = memo
+	return New(d, st.Scorer)
+}
+
 // spareLayers serve the instances that are part of no document.
 var spareLayers = sync.Pool{New: func() any { return new(vectors.Layer) }}
 

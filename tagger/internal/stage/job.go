@@ -11,6 +11,7 @@ import (
 	"github.com/seqtag/seqtag/features/lexicon"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/tagger/internal/template"
+	"github.com/seqtag/seqtag/tagger/internal/vectors"
 )
 
 // LargeCorpus is the number of tokens above which the defaults favour time and memory.
@@ -51,6 +52,8 @@ type Settings struct {
 	MaxMemory int64
 	Log       func(line string)
 	Progress  func(Progress)
+	// Preparing hears of long work that comes before the first iteration. It is not nil.
+	Preparing func(work string, done float64)
 }
 
 // Features are what a method that reads columns is to look at.
@@ -140,6 +143,11 @@ type Job struct {
 
 	Dev     []corpus.Sentence
 	Unknown string // the label that is not scored in Dev
+
+	// Source has no Encoder unless the stage is to have a Head. The vectors
+	// of each sentence come after Prepare, as they take long.
+	Source              vectors.Source
+	Vectors, DevVectors [][]float32
 }
 
 // Repeats reports whether the base stage has already learnt a corpus.
@@ -150,8 +158,9 @@ func (j *Job) Repeats(fingerprint uint32) bool {
 // Guesses returns the labels that the base stage gives each instance.
 func (j *Job) Guesses() (paths [][]int, err error) {
 	paths = make([][]int, len(j.Sentences))
+	base := j.Base.Recalling(j.Source.Memo)
 	for i := 0; i < len(paths) && err == nil; i++ {
-		_, paths[i], err = j.Base.Decode(&j.Sentences[i], nil)
+		_, paths[i], err = base.Decode(&j.Sentences[i], nil)
 	}
 	return paths, err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/internal/layer"
@@ -14,60 +15,52 @@ import (
 // batchPieces is enough for the encoder's full speed, and little enough to wait for.
 const batchPieces = 1024
 
-// Corpus returns the vectors of every token of some sentences, end to end: the very
-// numbers that tagging gives a Head. Progress, unless nil, is told how many of the
-// pieces are done, by one goroutine at a time.
-func (src Source) Corpus(ctx context.Context, sentences []corpus.Sentence, threads int, progress func(done, total int)) ([]float32, error) {
-	type batch struct {
-		cuts               []cut
-		firstToken, pieces int
-	}
-	var batches []batch
-	tokens, total := 0, 0
-	for _, c := range src.cutAll(sentences) {
-		if len(batches) == 0 || batches[len(batches)-1].pieces >= batchPieces {
-			batches = append(batches, batch{firstToken: tokens})
+// Corpus returns the vectors of the tokens of each sentence: the very numbers that tagging gives
+// a Head. They must not be changed. Progress is told the share that is done, by one goroutine at a time.
+func (src Source) Corpus(ctx context.Context, sentences []corpus.Sentence, threads int, progress func(done float64)) ([][]float32, error) {
+	cuts, all := src.cutAll(sentences), make([][]float32, len(sentences))
+	var batches [][]int // of the sentences that are not yet known
+	pieces := 0
+	for i := range cuts {
+		if all[i] = src.recall(&cuts[i]); all[i] != nil {
+			continue
 		}
-		b := &batches[len(batches)-1]
-		b.cuts = append(b.cuts, c)
-		b.pieces += len(c.ids)
-		tokens += len(c.tokens)
-		total += len(c.ids)
+		if batches == nil || pieces >= batchPieces {
+			batches, pieces = append(batches, nil), 0
+		}
+		batches[len(batches)-1] = append(batches[len(batches)-1], i)
+		pieces += len(cuts[i].ids)
 	}
 
 	workers := parallel.Workers(threads)
-	all, buffers, errs := make([]float32, tokens*src.Width()), make([][]float32, workers), make([]error, workers)
+	buffers, errs := make([][]float32, workers), make([]error, workers)
 	var counting sync.Mutex
 	done := 0
 	parallel.Do(workers, len(batches), func(worker, i int) {
 		if errs[worker] = cmp.Or(errs[worker], ctx.Err()); errs[worker] != nil {
 			return
 		}
-		errs[worker] = src.encodeCuts(all[batches[i].firstToken*src.Width():], batches[i].cuts, &buffers[worker])
+		errs[worker] = src.encodeBatch(all, cuts, batches[i], &buffers[worker])
 		counting.Lock()
 		defer counting.Unlock()
-		if done += batches[i].pieces; progress != nil {
-			progress(done, total)
-		}
+		done++
+		progress(float64(done) / float64(len(batches)))
 	})
-	if err := cmp.Or(errs...); err != nil {
-		return nil, err
-	}
-	return all, nil
+	return all, cmp.Or(errs...)
 }
 
-func (src Source) encodeCuts(dst []float32, cuts []cut, buffer *[]float32) (err error) {
-	ids := make([][]int32, len(cuts))
-	for i, c := range cuts {
-		ids[i] = c.ids
+func (src Source) encodeBatch(all [][]float32, cuts []cut, batch []int, buffer *[]float32) (err error) {
+	var ids [][]int32
+	for _, i := range batch {
+		ids = append(ids, cuts[i].ids)
 	}
 	if *buffer, err = src.encode((*buffer)[:0], ids); err != nil {
 		return err
 	}
-	ofPieces, width := *buffer, src.Width()
-	for _, c := range cuts {
-		c.pool(dst, ofPieces, width)
-		dst, ofPieces = dst[len(c.tokens)*width:], ofPieces[len(c.ids)*width:]
+	ofPieces := *buffer
+	for _, i := range batch {
+		all[i] = src.keep(&cuts[i], ofPieces)
+		ofPieces = ofPieces[len(cuts[i].ids)*src.Width():]
 	}
 	return nil
 }
@@ -83,17 +76,17 @@ func (src Source) cutAll(sentences []corpus.Sentence) []cut {
 	return cuts
 }
 
-// Coverage counts the tokens of some sentences, their pieces, and the tokens that have an
-// unknown piece. It needs only the encoder's Tokenizer.
-func (src Source) Coverage(sentences []corpus.Sentence) (tokens, pieces, unknown int) {
-	for _, c := range src.cutAll(sentences) {
+// Coverage counts the tokens of some sentences, and those that the vocabulary lacks: they have
+// an unknown piece, or are spelt in bytes and so have more pieces than characters.
+func (src Source) Coverage(sentences []corpus.Sentence) (tokens, lacking int) {
+	for i, c := range src.cutAll(sentences) {
 		tokens += len(c.tokens)
-		pieces += len(c.ids)
-		for _, own := range c.tokens {
-			if slices.Contains(c.ids[own.Start:own.End], src.Tokenizer.Unknown) {
-				unknown++
+		for t, own := range c.tokens {
+			ids := c.ids[own.Start:own.End]
+			if slices.Contains(ids, src.Tokenizer.Unknown) || len(ids) > utf8.RuneCountInString(sentences[i].Words[t]) {
+				lacking++
 			}
 		}
 	}
-	return tokens, pieces, unknown
+	return tokens, lacking
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/seqtag/seqtag/internal/neural"
 	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/internal/wire"
 )
@@ -38,43 +39,82 @@ func (h *Head) AddScores(scores func(t int) []float64, s *Sentence, l *Layer) er
 		l.expect(h.Source, s)
 		return nil
 	}
-	vectors, err := l.vectorsOf(h.Source, s, h.Reach)
+	vectors, err := l.vectorsOf(h.Source, s)
 	if err != nil {
 		return err
 	}
-	width := h.Width()
-	for i := range h.Reach {
-		copy(vectors[i*width:], h.Edge)
-		copy(vectors[len(vectors)-(i+1)*width:], h.Edge)
-	}
-	for t := range s.Tokens.Len() {
+	h.Pass(vectors, len(h.Layers), &l.signals, func(t int, signal []float32) {
 		row := scores(t)
-		for label, score := range h.apply(vectors[t*width:][:(2*h.Reach+1)*width], &l.signals) {
-			if !(math.Abs(score) < maxScore) {
-				return errScore
+		for label, score := range signal {
+			if !(math.Abs(float64(score)) < maxScore) {
+				err = errScore
 			}
-			row[label] += score
+			row[label] += float64(score)
 		}
-	}
-	return nil
+	})
+	return err
 }
 
-func (h *Head) apply(window []float32, signals *[2][]float64) []float64 {
-	in := vec.Resize(&signals[0], len(window))
-	for i, x := range window {
-		in[i] = float64(x)
+// Inputs returns how many a layer has.
+func (h *Head) Inputs(layer int) int {
+	if layer == 0 {
+		return (2*h.Reach + 1) * h.Width()
 	}
-	for i, dense := range h.Layers {
-		out := vec.Resize(&signals[(i+1)%2], len(dense.Bias))
-		for o, bias := range dense.Bias {
-			out[o] = float64(bias) + vec.Dot32(in, dense.Weights[o*len(in):][:len(in)])
-			if i < len(h.Layers)-1 {
-				out[o] = max(out[o], 0)
+	return len(h.Layers[layer-1].Bias)
+}
+
+// Window writes the inputs for token t of a sentence, given the vector of each token.
+func (h *Head) Window(dst, vectors []float32, t int) {
+	width := h.Width()
+	for i := range 2*h.Reach + 1 {
+		vector := h.Edge
+		if at := (t + i - h.Reach) * width; at >= 0 && at < len(vectors) {
+			vector = vectors[at:][:width]
+		}
+		copy(dst[i*width:], vector)
+	}
+}
+
+// Signals is the memory that a Pass needs. The zero value is ready.
+type Signals struct{ in, out, token []float32 }
+
+// Pass takes a sentence's vectors through the first layers, and visits what comes out for
+// each token. Tokens go a panel at a time, as the columns of a matrix.
+func (h *Head) Pass(vectors []float32, layers int, m *Signals, visit func(t int, signal []float32)) {
+	const panel = neural.Panel
+	tokens := len(vectors) / h.Width()
+	for first := 0; first < tokens; first += panel {
+		columns := min(panel, tokens-first)
+		window := vec.Resize(&m.token, h.Inputs(0))
+		clear(vec.Resize(&m.in, len(window)*panel))
+		for column := range columns {
+			h.Window(window, vectors, first+column)
+			for i, x := range window {
+				m.in[i*panel+column] = x
 			}
 		}
-		in = out
+		for i, dense := range h.Layers[:layers] {
+			dense.apply(vec.Resize(&m.out, len(dense.Bias)*panel), m.in, i < len(h.Layers)-1)
+			m.in, m.out = m.out, m.in
+		}
+		signal := vec.Resize(&m.token, h.Inputs(layers))
+		for column := range columns {
+			for i := range signal {
+				signal[i] = m.in[i*panel+column]
+			}
+			visit(first+column, signal)
+		}
 	}
-	return in
+}
+
+func (d Dense) apply(out, in []float32, rectify bool) {
+	neural.Product(out, d.Weights, in, len(d.Bias), len(in)/neural.Panel, neural.Panel)
+	for i := range out {
+		out[i] += d.Bias[i/neural.Panel]
+		if rectify {
+			out[i] = max(out[i], 0)
+		}
+	}
 }
 
 // Weights returns how many the head has, without its encoder's.
@@ -99,11 +139,11 @@ func (h *Head) Store(w *wire.Writer) {
 
 // LoadHead reads a head for so many labels.
 func LoadHead(r *wire.Reader, e *Encoder, labels int) *Head {
-	h := &Head{Source: Source{e, Reading(r.Index(int(readingCount)))}, Reach: r.Index(maxReach + 1), Edge: wire.View[float32](r)}
+	h := &Head{Source: Source{Encoder: e, Reading: Reading(r.Index(int(readingCount)))}, Reach: r.Index(maxReach + 1), Edge: wire.View[float32](r)}
 	inputs := (2*h.Reach + 1) * e.Width()
 	for range r.Index(maxLayers + 1) {
 		dense := Dense{wire.View[float32](r), wire.View[float32](r)}
-		r.Require(int64(len(dense.Weights)) == int64(inputs)*int64(len(dense.Bias)))
+		r.Require(len(dense.Bias) > 0 && int64(len(dense.Weights)) == int64(inputs)*int64(len(dense.Bias)))
 		h.Layers = append(h.Layers, dense)
 		inputs = len(dense.Bias)
 	}

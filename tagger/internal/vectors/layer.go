@@ -20,7 +20,7 @@ type Layer struct {
 	cutter
 	current cut
 	tokens  []float32
-	signals [2][]float64 // a head's inputs and outputs
+	signals Signals
 }
 
 type encoded struct {
@@ -41,22 +41,26 @@ func (l *Layer) Drop() {
 	}
 }
 
-// vectorsOf returns the vector of each token of a sentence, with room for some more on either side.
-func (l *Layer) vectorsOf(src Source, s *Sentence, margin int) ([]float32, error) {
+// vectorsOf returns the vector of each token of a sentence.
+func (l *Layer) vectorsOf(src Source, s *Sentence) ([]float32, error) {
 	c := &l.current
 	l.cut(c, src, s)
 	if n := max(len(c.ids), len(c.tokens)); n > maxPieces {
 		return nil, fmt.Errorf("the sentence has %d pieces, and the limit for an encoder is %d: "+
 			"check that line ends or blank lines separate the sentences", n, maxPieces)
 	}
+	if known := src.recall(c); known != nil {
+		return known, nil
+	}
 	ofPieces, err := l.encode(src.Encoder, c.ids)
 	if err != nil {
 		return nil, err
 	}
-	width := src.Width()
-	all := vec.Resize(&l.tokens, (len(c.tokens)+2*margin)*width)
-	c.pool(all[margin*width:], ofPieces, width)
-	return all, nil
+	if src.Memo != nil {
+		return src.keep(c, ofPieces), nil
+	}
+	c.pool(vec.Resize(&l.tokens, len(c.tokens)*src.Width()), ofPieces, src.Width())
+	return l.tokens, nil
 }
 
 func (l *Layer) encode(e *Encoder, ids []int32) ([]float32, error) {

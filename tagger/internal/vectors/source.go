@@ -31,6 +31,7 @@ const (
 type Source struct {
 	*Encoder
 	Reading Reading
+	Memo    *Memo // nil but in training
 }
 
 // A Sentence is some tokens to encode.

@@ -72,14 +72,15 @@ func TestEachTokenHasTheMeanOfItsPieces(t *testing.T) {
 				want[i] += ofPieces[p*width+i%width] / float32(len(c.tokens[i/width]))
 			}
 		}
-		if got := must(new(Layer).vectorsOf(Source{e, c.reading}, inText(c.text), 0)); !slices.Equal(got, want) {
+		if got := must(new(Layer).vectorsOf(Source{Encoder: e, Reading: c.reading}, inText(c.text))); !slices.Equal(got, want) {
 			t.Errorf("%q is not read as %s, by %v", c.text, c.pieces, c.tokens)
 		}
 	}
 }
 
 func TestAHugeTokenGivesFewPieces(t *testing.T) {
-	_, pieces, _ := Source{tiny(t), Words}.Coverage([]corpus.Sentence{{Words: []string{strings.Repeat(".", 2*maxPieces), "a"}}})
+	cuts := Source{Encoder: tiny(t), Reading: Words}.cutAll([]corpus.Sentence{{Words: []string{strings.Repeat(".", 2*maxPieces), "a"}}})
+	pieces := len(cuts[0].ids)
 	if pieces != maxTokenBytes+1 {
 		t.Errorf("got %d pieces", pieces)
 	}
@@ -88,8 +89,8 @@ func TestAHugeTokenGivesFewPieces(t *testing.T) {
 func TestWordsAndCharactersShareOneEncoding(t *testing.T) {
 	e := tiny(t)
 	var l Layer
-	must(l.vectorsOf(Source{e, Words}, inText("北京|ab|."), 0))
-	must(l.vectorsOf(Source{e, Characters}, inText("北|京|a|b|."), 0))
+	must(l.vectorsOf(Source{Encoder: e, Reading: Words}, inText("北京|ab|.")))
+	must(l.vectorsOf(Source{Encoder: e, Reading: Characters}, inText("北|京|a|b|.")))
 	if len(l.encoded) != 1 {
 		t.Errorf("the text was encoded %d times", len(l.encoded))
 	}
@@ -97,7 +98,7 @@ func TestWordsAndCharactersShareOneEncoding(t *testing.T) {
 
 func TestBulkGivesWhatOneAtATimeDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	src := Source{tiny(t), Characters}
+	src := Source{Encoder: tiny(t), Reading: Characters}
 	var sentences []*Sentence
 	var given []corpus.Sentence
 	var want []float32
@@ -112,17 +113,28 @@ func TestBulkGivesWhatOneAtATimeDoes(t *testing.T) {
 		for _, span := range s.Tokens.Values {
 			given[len(given)-1].Offsets = append(given[len(given)-1].Offsets, corpus.Offsets(span))
 		}
-		want = append(want, must(new(Layer).vectorsOf(src, s, 0))...)
+		want = append(want, must(new(Layer).vectorsOf(src, s))...)
 	}
 
-	var reports []int
-	got := must(src.Corpus(t.Context(), given, 3, func(done, total int) { reports = append(reports, total-done) }))
-	if !slices.Equal(got, want) || len(reports) < 2 || reports[len(reports)-1] != 0 {
-		t.Errorf("the corpus's vectors differ, or its progress does not run down: %v", reports)
+	var reports []float64
+	got := slices.Concat(must(src.Corpus(t.Context(), given, 3, func(done float64) { reports = append(reports, done) }))...)
+	if !slices.Equal(got, want) || len(reports) < 2 || reports[len(reports)-1] != 1 {
+		t.Errorf("the corpus's vectors differ, or its progress does not reach the end: %v", reports)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if _, err := src.Corpus(ctx, given, 1, func(_, _ int) { cancel() }); !errors.Is(err, context.Canceled) {
+	if _, err := src.Corpus(ctx, given, 1, func(float64) { cancel() }); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+
+	recalling := src
+	recalling.Memo = new(Memo)
+	must(recalling.Corpus(t.Context(), given[:100], 1, func(float64) {}))
+	for _, s := range sentences[90:] {
+		must(new(Layer).vectorsOf(recalling, s))
+	}
+	got = slices.Concat(must(recalling.Corpus(t.Context(), given, 1, func(float64) { t.Error("a sentence was encoded again") }))...)
+	if !slices.Equal(got, want) {
+		t.Error("the memo's vectors differ")
 	}
 
 	var l Layer
@@ -136,7 +148,7 @@ func TestBulkGivesWhatOneAtATimeDoes(t *testing.T) {
 	})
 	got = nil
 	for _, s := range sentences {
-		got = append(got, must(l.vectorsOf(src, s, 0))...)
+		got = append(got, must(l.vectorsOf(src, s))...)
 		l.Drop()
 	}
 	if !slices.Equal(got, want) || len(l.coming) > 4 {
@@ -155,7 +167,7 @@ func TestAHeadIsItsFormula(t *testing.T) {
 	}
 	e, s := tiny(t), inText("a b 北")
 	width := e.Width()
-	h := &Head{Source: Source{e, Words}, Reach: 1, Edge: draw(width)}
+	h := &Head{Source: Source{Encoder: e, Reading: Words}, Reach: 1, Edge: draw(width)}
 	h.Layers = []Dense{{draw(hidden * 3 * width), draw(hidden)}, {draw(labels * hidden), draw(labels)}}
 	var w wire.Writer
 	h.Store(&w)
@@ -166,7 +178,7 @@ func TestAHeadIsItsFormula(t *testing.T) {
 	if err := LoadHead(w.Reader(), e, labels).AddScores(func(t int) []float64 { return got[t*labels:] }, s, new(Layer)); err != nil {
 		t.Fatal(err)
 	}
-	padded := slices.Concat(h.Edge, must(new(Layer).vectorsOf(h.Source, s, 0)), h.Edge)
+	padded := slices.Concat(h.Edge, must(new(Layer).vectorsOf(h.Source, s)), h.Edge)
 	for i, score := range got {
 		want := 1 + float64(h.Layers[1].Bias[i%labels])
 		for unit := range hidden {
