@@ -22,7 +22,9 @@ type Weight struct {
 func (t *Tagger) Strongest(n int) [][]Weight {
 	main := t.pipeline.Main
 	strongest := make([][]Weight, len(main.Labels))
-	explainer, explains := main.Scorer.(stage.Explainer)
+	explainer, explains := main.Scorer.(interface {
+		Strongest(n int) ([][]stage.Weight, error)
+	})
 	if !explains {
 		return strongest
 	}

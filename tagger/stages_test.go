@@ -63,9 +63,9 @@ func TestASegmenterKeepsItsDictionary(t *testing.T) {
 
 func TestARemovedWordIsNeverOneToken(t *testing.T) {
 	m := trained("chinese")
-	equal(t, "before", texts(must(m.Segment("他在北京读书"))), strings.Fields("他 在 北京 读 书"))
+	equal(t, "before", texts(must(m.Segment("他在北京读书"))), strings.Fields("他 在 北京 读书"))
 	m = m.WithDict(must(tokenize.NewDictionary(tokenize.Entry{Word: "北京", Removed: true})))
-	equal(t, "after", texts(must(m.Tag("他在北京读书"))), strings.Fields("他 在 北 京 读 书"))
+	equal(t, "after", texts(must(m.Tag("他在北京读书"))), strings.Fields("他 在 北 京 读书"))
 }
 
 func TestAStageReadsAnotherAsItWasTrained(t *testing.T) {

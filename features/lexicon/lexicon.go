@@ -63,6 +63,9 @@ func (l *Lexicon) Equal(other *Lexicon) bool {
 		slices.Equal(slices.Collect(l.All()), slices.Collect(other.All()))
 }
 
+// Fold returns the form of a character that look-ups use. A nil Lexicon folds width and case alone.
+func (l *Lexicon) Fold(r rune) rune { return l.trie().Fold(r) }
+
 // AppendPrefixes appends the byte length of each word that text begins with,
 // shortest first.
 func (l *Lexicon) AppendPrefixes(dst []int, text string) []int {

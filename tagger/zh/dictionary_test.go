@@ -31,7 +31,7 @@ func TestAnEntryBreaksNoWordAroundIt(t *testing.T) {
 
 func TestAnEntryMendsAWrongCut(t *testing.T) {
 	for text, entries := range map[string]string{
-		"服用他汀类药物": "他汀 他汀类", "促甲状腺激素偏高": "促甲状腺 促甲状腺激素", "召开股东会": "股东会",
+		"服用他汀类药物": "他汀 他汀类", "促甲状腺激素偏高": "促甲状腺激素", "召开股东会": "股东会",
 		"建议拍大一号": "大一号", "含绒量很高": "含绒量", "他在字节跳动做短视频": "字节跳动 短视频",
 	} {
 		for entry := range strings.FieldsSeq(entries) {

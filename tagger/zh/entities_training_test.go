@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
@@ -27,6 +28,13 @@ func checkToldSize(t *testing.T, sentences []corpus.Sentence) {
 	} {
 		o.Language, o.Reads = Language, "none"
 		without := megabytes(o)
+		if sentences[0].Len() < utf8.RuneCountInString(strings.Join(sentences[0].Words, "")) && !o.NoLexicon {
+			// Without the inputs, words teach a segmenter, whose own tables are not what the inputs add.
+			words := tagger.Options{Language: Language, Task: tagger.TaskSegment}
+			without -= megabytes(words)
+			words.Templates = "U:%lexsplit[0,0]"
+			without += megabytes(words)
+		}
 		var told float64
 		o.Reads = ""
 		o.Log = func(line string) {

@@ -20,9 +20,9 @@ func (b *build) chinese() *tagger.Tagger {
 
 func (b *build) chineseWords() *tagger.Tagger {
 	words := must(lexicon.New(readEntries(b.labelledPath("zh-lexicon.tsv")), b.variants()))
-	sentences := b.labelled(1, "zh-words-gsdsimp", "zh-words-pud", "zh-words-everyday", "zh-words-crosswoz",
-		"zh-words-kdconv", "zh-words-tatoeba", "zh-words-laws", "zh-words-wiki", "zh-tags-chat")
-	return train(sentences, tagger.Options{Task: tagger.TaskSegment, Lexicon: words, L1: 0.3, L2: new(0.5), Iterations: 15, MinWeight: 0.05})
+	sentences := b.labelled(1, "zh-words-crosswoz", "zh-words-everyday", "zh-words-gsdsimp", "zh-words-kdconv",
+		"zh-words-laws", "zh-words-pud", "zh-words-tatoeba", "zh-words-wiki", "zh-tags-chat", "zh-words-news")
+	return train(sentences, tagger.Options{Task: tagger.TaskSegment, Lexicon: words, L1: 0.1, L2: new(1.0), Iterations: 6})
 }
 
 func (b *build) chineseTags(words *tagger.Tagger) *tagger.Tagger {

@@ -1,6 +1,7 @@
 // Command genasm writes the assembly of one topic of internal/vec, for each
 // architecture. Run it through `go generate ./internal/vec`. Each kernel's contract
-// is on its exported wrapper there.
+// is on its exported wrapper there. The topic segmenter is for tagger/internal/segmenter,
+// and for amd64 alone.
 package main
 
 import (
@@ -17,8 +18,14 @@ func main() {
 	flag.Parse()
 	topic := flag.Arg(0)
 	stem := "../internal/vec/" + topic
+	if topic == "segmenter" {
+		stem = "../tagger/internal/segmenter/steps"
+	}
 	if err := amd64.Write(topic, stem+"_amd64"); err != nil {
 		log.Fatal(err)
+	}
+	if topic == "segmenter" {
+		return
 	}
 	if err := arm64.Write(topic, stem+"_arm64"); err != nil {
 		log.Fatal(err)

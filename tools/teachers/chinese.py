@@ -1,6 +1,7 @@
 """Chinese text with the words, tags and entities that the teachers vote for, and the word lists that fit it."""
 
 import random
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import compress, starmap
@@ -25,6 +26,8 @@ RAW = {"crosswoz": (None, 5000), "kdconv": (None, None), "laws": (None, 5000), "
        "wiki": (100_000, 40_000)}
 TREEBANKS = {"gsdsimp": ["gsdsimp/train.tsv", "gsdsimp/dev.conllu"], "pud": ["zh-extra/pud.conllu"],
              "everyday": ["zh-extra/cfl.conllu", "zh-extra/hk.conllu"]}
+NEWS_STEP = 3  # one sentence of news in so many gets words, and nothing more
+SENTENCE = re.compile("[^。]+。?[”）]?")
 CHAT_SENTENCES = 3000  # from each of kdconv and tatoeba
 TERM_SENTENCES = 6000
 
@@ -54,8 +57,7 @@ class Labeller:
         named: list[Sentence] = []
         nameless: list[Sentence] = []
         for source in sources:
-            split = [standard.vote(text, o, dictionary) for text, o in zip(source.texts, source.opinions, strict=True)]
-            write_columns(self.output(f"words-{source.name}"), ([[word] for word in sentence] for sentence in split))
+            split = self.find_words(source, dictionary)
             everything += split
             lines = [" ".join(sentence) for sentence in split[: source.tagged]]
             by_spacy = self.ask("spacy-tagger", teachers.spacy_tagger("zh_core_web_md"), lines)
@@ -68,11 +70,17 @@ class Labeller:
             self.write_tags(source.name, tagged)
             if source.name in ("kdconv", "tatoeba"):
                 conversation += tagged[:CHAT_SENTENCES]
+        self.find_words(self.news(), dictionary)  # The lexicon does not count these, so they show how it fares on new text.
         write_columns(self.output("entities-uner"), starmap(zip, self.gold_entities()))
         entries = lexicon.build(lexicon.listed(self.corpora, self.gse), everything)
         terms = dictionaries.names_of_things(self.corpora) & set(entries)
         self.write_variations(conversation, nameless, sorted(terms))
         self.write_word_lists(entries, terms, named)
+
+    def find_words(self, source: Source, dictionary: standard.Dictionary) -> list[list[str]]:
+        split = [standard.vote(text, o, dictionary) for text, o in zip(source.texts, source.opinions, strict=True)]
+        write_columns(self.output(f"words-{source.name}"), ([[word] for word in sentence] for sentence in split))
+        return split
 
     def write_variations(self, conversation: list[Sentence], nameless: list[Sentence], terms: list[str]) -> None:
         chance = random.Random(0)
@@ -108,14 +116,21 @@ class Labeller:
 
     def sources(self) -> Iterator[Source]:
         for name, (limit, tagged) in RAW.items():
-            texts = read_lines(self.corpora / f"zh-raw/{name}.txt.gz")[:limit]
-            ours = self.ask("treebank-segmenter", self.treebank_teacher("text"), texts)
-            yield Source(name, texts, self.opinions(texts, ours), tagged)
+            yield self.raw(name, read_lines(self.corpora / f"zh-raw/{name}.txt.gz")[:limit], tagged)
         simplifier = dictionaries.simplifier(self.corpora)
         for name, files in TREEBANKS.items():
             gold = [sentence for file in files for sentence in read_treebank(self.corpora / file, simplifier)]
             texts = ["".join(words(sentence)) for sentence in gold]
             yield Source(name, texts, self.opinions(texts, gold), gold=True)
+
+    def news(self) -> Source:
+        paragraphs = read_lines(self.corpora / "zh-raw/news.txt.gz")
+        sentences = [found.strip() for paragraph in paragraphs for found in SENTENCE.findall(paragraph) if found.strip()]
+        return self.raw("news", sentences[::NEWS_STEP], 0)
+
+    def raw(self, name: str, texts: list[str], tagged: int | None) -> Source:
+        ours = self.ask("treebank-segmenter", self.treebank_teacher("text"), texts)
+        return Source(name, texts, self.opinions(texts, ours), tagged)
 
     def opinions(self, texts: list[str], treebank: list[Sentence]) -> list[Opinions]:
         return [Opinions(*each) for each in zip(

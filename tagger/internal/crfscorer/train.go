@@ -5,12 +5,11 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
-	"github.com/seqtag/seqtag/internal/memory"
 	"github.com/seqtag/seqtag/internal/option"
 	"github.com/seqtag/seqtag/internal/parallel"
 	"github.com/seqtag/seqtag/models/crf"
+	"github.com/seqtag/seqtag/models/lattice"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 )
 
@@ -22,7 +21,7 @@ const largeCorpusIterations = 50
 const smallCorpus = 50_000
 
 func (tr *training) run(ctx context.Context) (stage.Scorer, error) {
-	watch := &watcher{training: tr, start: time.Now()}
+	watch := tr.Watch(tr.Patience)
 	fingerprint := stage.Fingerprint(tr.Sentences, tr.sources.Templates.Columns())
 	options := tr.chooseSettings(tr.Repeats(fingerprint))
 	tr.Stage.Training.Fingerprints = []uint32{fingerprint}
@@ -53,11 +52,20 @@ func (tr *training) run(ctx context.Context) (stage.Scorer, error) {
 		}
 	}
 	tr.Sentences = nil
-	if watch.dev, err = x.heldOut(ctx, tr.Dev); err != nil {
+	dev, err := x.heldOut(ctx, tr.Dev)
+	if err != nil {
 		return nil, err
 	}
 	weights.StateNames.Seal()
-	options.Progress = watch.step
+	var last, kept *crf.Model
+	options.Progress = func(step crf.Step) bool {
+		p := stage.Progress{Iteration: step.Iteration, Objective: step.Objective, Stochastic: step.Stochastic, Done: step.Done}
+		score := func() (float64, error) {
+			last = step.Model()
+			return tr.scoreDev(last, dev)
+		}
+		return watch.Step(p, score, func() { kept = last })
+	}
 	plan, err := crf.NewPlan(data, options)
 	if err != nil {
 		return nil, err
@@ -66,11 +74,13 @@ func (tr *training) run(ctx context.Context) (stage.Scorer, error) {
 		return nil, err
 	}
 	result, err := plan.Train(ctx)
-	if err != nil || watch.err != nil || result.Iterations == 0 && result.Stop == crf.Interrupted {
-		return nil, cmp.Or(err, watch.err)
+	if err != nil || watch.Err != nil || result.Iterations == 0 && result.Stop == crf.Interrupted {
+		return nil, cmp.Or(err, watch.Err)
 	}
 
-	result = watch.conclude(result)
+	if watch.Conclude(result.Stop, result.Objective) {
+		result.Model = kept
+	}
 	weights.Model = *result.Model
 	if tr.head != nil {
 		tr.Stage.Head = tr.head.finished(weights.Dense)
@@ -80,7 +90,7 @@ func (tr *training) run(ctx context.Context) (stage.Scorer, error) {
 		tr.favourOutside(&weights.Model)
 	}
 	step := tr.compact(&weights.Model)
-	tr.Logf("objective %.4f, %d non-zero weights", result.Objective, weights.NonZero())
+	tr.Logf("objective %.4f, %d non-zero weights", tr.Stage.Training.Objective, weights.NonZero())
 	return New(x.Sources, weights, step), nil
 }
 
@@ -166,19 +176,26 @@ func (tr *training) describeResources() string {
 	return strings.Join(parts, "; ")
 }
 
-// checkMemory refuses a plan that would run out of it.
 func (tr *training) checkMemory(plan *crf.Plan, x *extraction) error {
-	const megabyte = 1 << 20
-	needed, limit := plan.Memory(), tr.MaxMemory
-	if limit == 0 {
-		limit = memory.Available()
-	}
-	tr.Logf("%d weights to train, needing about %d MB of memory", plan.Weights(), needed/megabyte+1)
-	if needed <= limit {
+	err := tr.CheckMemory(plan.Weights(), plan.Memory())
+	if err == nil {
 		return nil
 	}
 	template, weights := x.costliest(plan)
-	return option.Errorf("training needs about %d MB of memory and %d MB are available; the costliest template is %s, "+
-		"with %d of the %d weights: drop it, raise %v or use %v",
-		needed/megabyte+1, limit/megabyte, template, weights, plan.Weights(), option.Named("MinCount"), option.Set("Weights", "seen"))
+	return option.Errorf("%w; the costliest template is %s, with %d of the %d weights: drop it, raise %v or use %v",
+		err, template, weights, plan.Weights(), option.Named("MinCount"), option.Set("Weights", "seen"))
+}
+
+func (tr *training) scoreDev(m *crf.Model, dev *crf.Data) (float64, error) {
+	chain := m.Chain(tr.Stage.Mask())
+	lattices := make([]lattice.Lattice, min(parallel.Workers(tr.Threads), len(tr.Dev)))
+	return tr.ScoreDev(context.Background(), func(worker, i int) ([]int, error) {
+		l, n := &lattices[worker], tr.Dev[i].Len()
+		l.Reset(chain, n)
+		instance := &crf.Instance{Model: m, States: &dev.States, Edges: &dev.Edges, Dense: tr.head.devAttributes(), Start: dev.Sequences[i].Start}
+		instance.AddTo(l, n)
+		path := make([]int, n)
+		_, err := l.Viterbi(path)
+		return path, err
+	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/seqtag/seqtag/tagger/internal/crfscorer"
 	"github.com/seqtag/seqtag/tagger/internal/hmmscorer"
+	"github.com/seqtag/seqtag/tagger/internal/segmenter"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 )
 
@@ -16,6 +17,17 @@ var Default = &crfscorer.Method
 var All = []stage.Method{
 	crfscorer.Method,
 	hmmscorer.Method,
+}
+
+// For returns a method as it serves a kind of stage, or nil.
+func For(kind stage.Kind, method *stage.Method) *stage.Method {
+	switch {
+	case !kind.Traits().WeighsWords:
+		return method
+	case method != nil && method.Name == segmenter.Method.Name:
+		return &segmenter.Method
+	}
+	return nil
 }
 
 // Named returns a method, or nil.

@@ -201,6 +201,9 @@ func loadModel(r *wire.Reader, file *mapped.File, functions []stage.Function) (m
 func loadStage(r *wire.Reader, record stageRecord, earlier []*stage.Stage, encoders *encoderReader, functions []stage.Function) (*stage.Stage, error) {
 	kind := slices.IndexFunc(stage.Kinds, func(k stage.Kind) bool { return k.Traits().Name == record.Kind })
 	method := methods.Stored(record.Method)
+	if kind >= 0 {
+		method = methods.For(stage.Kinds[kind], method)
+	}
 	if kind < 0 || method == nil && record.Method != "" {
 		return nil, fmt.Errorf("the model has a stage of kind %q and method %q, which this release does not know: "+
 			"it is from a later release, or is damaged", record.Kind, record.Method)

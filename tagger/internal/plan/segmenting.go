@@ -10,8 +10,6 @@ import (
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
-var placesInWord = []string{"B", "E", "M", "S"}
-
 // segmenterKind returns the segmenter to train, or nil. Labelling is nil if no labels are learnt.
 func (p *plan) segmenterKind(labelling *labelling) *stage.UnitSegmenter {
 	spaced := !p.writing.Unspaced && !p.writing.Characters && showsRawText(p.sentences)
@@ -38,11 +36,13 @@ func (p *plan) segmenterKind(labelling *labelling) *stage.UnitSegmenter {
 // segmentingStep learns to label each unit as the beginning, middle or end of a word, or a whole one.
 func (p *plan) segmentingStep(kind *stage.UnitSegmenter, alsoTags bool) (*step, error) {
 	var base *stage.Stage
-	if first := p.model.Splitter(); first.Kind == kind && slices.Equal(first.Labels, placesInWord) {
+	first := p.model.Splitter()
+	if has := first.Kind.Traits(); has.MarksWords && !first.GivesLabels() && has.Unspaced == kind.Traits().Unspaced &&
+		slices.Equal(first.Labels, stage.PlacesInWord) {
 		base = first
 	}
 	method, err := p.methodFor(base)
-	d := stage.Definition{Name: stage.SplitName, Kind: kind, Labels: placesInWord, Scheme: scheme.BMES, Masked: true}
+	d := stage.Definition{Name: stage.SplitName, Kind: kind, Labels: stage.PlacesInWord, Scheme: scheme.BMES, Masked: true}
 	if !kind.Traits().Unspaced && (err != nil || !method.ReadsColumns) {
 		return p.defaultSegmentingStep(d, base)
 	}
@@ -54,6 +54,13 @@ func (p *plan) segmentingStep(kind *stage.UnitSegmenter, alsoTags bool) (*step, 
 	if alsoTags { // these are the tagger's
 		s.Features = stage.Features{Lexicon: s.Lexicon}
 	}
+	readsTextAlone := s.Templates == "" && s.Gazetteer == nil && s.Clusters == nil
+	if base != nil {
+		s.Stage.Kind = base.Kind
+	} else if kind.Traits().Unspaced && readsTextAlone && methods.For(stage.WordSegmenter, method) != nil {
+		s.Stage.Kind = stage.WordSegmenter
+	}
+	s.method = methods.For(s.Stage.Kind, method)
 	return s, p.prepareSegmenting(s, kind)
 }
 
@@ -93,7 +100,7 @@ func (p *plan) hasPartialMarks() bool {
 	for i := range p.sentences {
 		for _, label := range p.sentences[i].Labels {
 			partial = partial || label == p.Unknown
-			if label != p.Unknown && !slices.Contains(placesInWord, label) {
+			if label != p.Unknown && !slices.Contains(stage.PlacesInWord, label) {
 				return false
 			}
 		}

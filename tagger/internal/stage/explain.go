@@ -50,7 +50,7 @@ func (st *Stage) instance(s *corpus.Sentence) (*corpus.Sentence, error) {
 func (st *Stage) Expand(s *corpus.Sentence) ([][]string, error) {
 	templated, ok := st.Scorer.(Templated)
 	if !ok {
-		return nil, errors.New("this model has no templates: only a CRF has")
+		return nil, errors.New("this model has no templates: an HMM has none, nor has a segmenter that was trained without any")
 	}
 	instance, err := st.instance(s)
 	if err != nil {
@@ -64,7 +64,7 @@ func (st *Stage) Export(w io.Writer) error {
 	templated, ok := st.Scorer.(Templated)
 	switch {
 	case !ok:
-		return errors.New("only a CRF can be exported, and this model is none")
+		return errors.New("only a CRF with templates can be exported, and this model is none")
 	case st.Head != nil:
 		return errors.New("CRF++ has no place for an encoder")
 	case st.Table.Attributes:
@@ -87,13 +87,18 @@ func (p *Pipeline) Explain(s *corpus.Sentence, t int) (best, second Candidate, e
 	st := p.Main
 	instance, err := st.instance(s)
 	explainer, explains := st.Scorer.(Explainer)
+	words, weighsWords := st.Scorer.(WordScorer)
 	switch {
 	case err != nil:
 		return best, second, err
-	case !explains:
-		return best, second, fmt.Errorf("the method %s cannot explain its labels", st.description.Method)
 	case t < 0 || t >= s.Len():
 		return best, second, fmt.Errorf("the sentence has %d tokens, and none at position %d", s.Len(), t+1)
+	case weighsWords:
+		var d Doc
+		d.load(s, true)
+		return words.Explain(d.Text, d.Tokens[t])
+	case !explains:
+		return best, second, fmt.Errorf("the method %s cannot explain its labels", st.description.Method)
 	case len(st.Labels) < 2:
 		return best, second, errors.New("the model has one label, so there is no runner-up")
 	}

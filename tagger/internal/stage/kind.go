@@ -14,6 +14,7 @@ var Kinds = []Kind{
 	CharacterRules,
 	MixedRules,
 	NoRules,
+	WordSegmenter,
 	Segmenter,
 	SpacedSegmenter,
 	WordLabels,
@@ -40,6 +41,8 @@ type Traits struct {
 	TakesWords bool
 	// MarksWords says that its labels give a token's place in a word.
 	MarksWords bool
+	// WeighsWords says that its scorer is a WordScorer.
+	WeighsWords bool
 
 	Split    string // how a splitter is described to users
 	Unspaced bool   // the splitter needs no spaces to find words

@@ -41,6 +41,14 @@ type Explainer interface {
 	Votes(s *corpus.Sentence, path []int, t int) ([]Weight, error)
 }
 
+// A WordScorer weighs whole words, so it makes its own search. Its labels are PlacesInWord.
+type WordScorer interface {
+	AppendWords(dst []Span, text string) []Span
+	// Explain returns the place of a unit in its word, and the runner-up.
+	Explain(text string, unit Span) (best, second Candidate, err error)
+	Strongest(n int) ([][]Weight, error)
+}
+
 // A Templated scorer takes its attributes from templates.
 type Templated interface {
 	// Expand returns the attributes of each token, whether they have weights or not.

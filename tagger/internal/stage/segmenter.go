@@ -15,6 +15,12 @@ var Segmenter = &UnitSegmenter{
 	appendUnits: tokenize.AppendUnits,
 }
 
+// WordSegmenter is like Segmenter, with a WordScorer.
+var WordSegmenter = &UnitSegmenter{
+	traits:      traits{Name: "word segmenter", MarksWords: true, WeighsWords: true, Split: "segmenter", Unspaced: true},
+	appendUnits: tokenize.AppendUnits,
+}
+
 // A UnitSegmenter is a kind of stage that labels the units of a text as the
 // beginning, middle or end of a word, or as a whole one.
 type UnitSegmenter struct {
@@ -25,7 +31,10 @@ type UnitSegmenter struct {
 }
 
 // Accepts implements Kind.
-func (*UnitSegmenter) Accepts(st *Stage) bool {
+func (k *UnitSegmenter) Accepts(st *Stage) bool {
+	if k.WeighsWords && !slices.Equal(st.Labels, PlacesInWord) {
+		return false
+	}
 	return st.Scorer != nil && len(st.Inputs) == 0 && MarksWords(st.Labels)
 }
 
@@ -39,6 +48,9 @@ const (
 
 // Split implements Splitter.
 func (k *UnitSegmenter) Split(st *Stage, d *Doc, dst []Span, text string) ([]Span, error) {
+	if words, weighs := st.Scorer.(WordScorer); weighs {
+		return words.AppendWords(dst, text), nil
+	}
 	w := st.borrow()
 	defer st.release(w)
 	w.units = k.appendUnits(w.units[:0], text)
@@ -141,14 +153,20 @@ func (k *UnitSegmenter) Instance(text string) (s *corpus.Sentence, units []token
 	return in.Sentence(), units
 }
 
+// PlacesInWord are the labels that a new segmenter gets.
+var PlacesInWord = []string{"B", "E", "M", "S"}
+
 // PlaceInWord returns the label of unit i of a word that has n.
-func PlaceInWord(i, n int) string {
+func PlaceInWord(i, n int) string { return PlaceByEdges(i == 0, i == n-1) }
+
+// PlaceByEdges returns the label of a unit that may be the first of its word, and may be the last.
+func PlaceByEdges(first, last bool) string {
 	switch {
-	case n == 1:
+	case first && last:
 		return "S"
-	case i == 0:
+	case first:
 		return "B"
-	case i == n-1:
+	case last:
 		return "E"
 	}
 	return "M"

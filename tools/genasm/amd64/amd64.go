@@ -1,10 +1,11 @@
-// Package amd64 writes the AVX2 kernels of internal/vec, through avo.
+// Package amd64 writes the AVX2 kernels, through avo.
 package amd64
 
 import (
 	"errors"
 	"flag"
 	"fmt"
+	"path/filepath"
 
 	"github.com/mmcloughlin/avo/build"
 )
@@ -15,6 +16,7 @@ var topics = map[string]func(){
 	"decode":      decodeKernels,
 	"elementwise": elementwiseKernels,
 	"narrow":      narrowKernels,
+	"segmenter":   segmenterKernels,
 	"sparse":      sparseKernels,
 	"viterbi":     viterbiKernels,
 }
@@ -25,7 +27,7 @@ func Write(topic, stem string) error {
 	if !known {
 		return fmt.Errorf("there is no topic %q for amd64", topic)
 	}
-	err := errors.Join(flag.Set("pkg", "vec"), flag.Set("out", stem+".s"), flag.Set("stubs", stem+".go"))
+	err := errors.Join(flag.Set("pkg", filepath.Base(filepath.Dir(stem))), flag.Set("out", stem+".s"), flag.Set("stubs", stem+".go"))
 	if err != nil {
 		return err
 	}
