@@ -78,9 +78,7 @@ type constants struct {
 	classes  []value
 	places   []value
 	lexTags  []value
-	// These are by number in a word list, which gives 0 for a word that it lacks.
-	clusters []value
-	tagSets  [][]value // for each tags macro, those of its first layer
+	tagSets  [][]value // for each tags macro, by the number that its first layer gives
 }
 
 const maxLen = 32
@@ -101,12 +99,8 @@ func newConstants(ts *Templates, r Resources, tags WordTags) constants {
 		c.lexTags = make([]value, trie.MaxTags+1) // a forged file may hold any tag
 		copy(c.lexTags, valuesOf(words.Tags()))
 	}
-	byNumber := func(m *wordlist.Map) []value { return append([]value{c.unknown}, valuesOf(m.Values)...) }
-	if ts.Needs(ClustersResource) {
-		c.clusters = byNumber(r.classes())
-	}
 	for macro := range ts.TagMacros() {
-		c.tagSets = append(c.tagSets, byNumber(tags.firstLayer(macro)))
+		c.tagSets = append(c.tagSets, append([]value{c.unknown}, valuesOf(tags.firstLayer(macro).Values)...))
 	}
 	return c
 }
@@ -178,20 +172,27 @@ func probeCluster(e *Expander, _ *field, in value) keys.Probe {
 	return keys.Probe{Index: &e.resources.classes().Index, Key: in.Key}
 }
 
-// foundCluster tries the folded form of a word that the clusters lack, and then its other spellings.
 func foundCluster(e *Expander, _ *field, in value, number uint32) value {
-	if number > 0 {
-		return e.clusters[number]
+	classes := e.resources.classes()
+	if number == 0 {
+		number = e.findOtherForm(&classes.Index, in)
 	}
-	index := &e.resources.classes().Index
+	if number == 0 {
+		return e.unknown
+	}
+	return valueOf(classes.Values[number-1])
+}
+
+// findOtherForm tries the folded form of a word, and then its other spellings.
+func (e *Expander) findOtherForm(index *keys.Index, word value) uint32 {
 	folded := func(word value) uint32 { return index.Get(e.mapped(word, e.words.Fold).Key) }
-	if number := folded(in); number > 0 {
-		return e.clusters[number]
+	if number := folded(word); number > 0 {
+		return number
 	}
-	for other := range wordlist.OtherSpellings(in.text) {
+	for other := range wordlist.OtherSpellings(word.text) {
 		if number := cmp.Or(index.Get(keys.KeyOf(other)), folded(valueOf(other))); number > 0 {
-			return e.clusters[number]
+			return number
 		}
 	}
-	return e.unknown
+	return 0
 }
