@@ -100,13 +100,16 @@ func skipUsual(text string, i int) int {
 
 var mayStartOddity = [256]bool{0xC2: true, 0xE2: true, 0xE3: true, 0xEF: true}
 
+// IsUsual is true only of a text that has nothing to clean, wherever it is cut.
+func IsUsual(text string) bool { return skipUsual(text, 0) == len(text) }
+
 // CleanWords returns words, or a copy in which they are as Clean gives them in their
 // text. A word that is wholly invisible stays.
 func CleanWords(words []string) []string {
 	const mostInName = 7 // initials and their dots, and the name after them
 	cleaned := words
 	for t, word := range words {
-		if skipUsual(word, 0) == len(word) {
+		if IsUsual(word) {
 			continue
 		}
 		clean := new(Origin).Clean(word)

@@ -45,6 +45,9 @@ func (c Characters) AppendTokens(dst []Token, text string) []Token {
 // AppendSpans is AppendTokens for offsets alone.
 func (Characters) AppendSpans(dst []Span, text string) []Span {
 	for start := skipSpace(text, 0); start < len(text); {
+		for ; isCommonHanAt(text, start) && isCommonHanAt(text, start+hanLen); start += hanLen {
+			dst = append(dst, Span{Start: start, End: start + hanLen})
+		}
 		end := graphemeEnd(text, start)
 		dst = append(dst, Span{Start: start, End: end})
 		start = skipSpace(text, end)

@@ -80,6 +80,9 @@ func Is(word string) bool {
 	if len(word) < width || !maybeNumeral[slot(word, 0)] {
 		return false
 	}
+	if len(word) >= 2*width && !mayFollow[slot(word, width)] || len(word) == width && !maybeSign[slot(word, 0)] {
+		return false // as of 一个 and 三, which are common
+	}
 	word = strings.TrimRight(word, "多余餘")
 	whole := integerEnd(word, 0)
 	if whole < len(word) {
@@ -88,7 +91,7 @@ func Is(word string) bool {
 	return strings.ContainsAny(word, capitals) || whole > width && isOneOf(word, 0, digits+"十拾") && strings.ContainsAny(word, magnitudes)
 }
 
-var maybeSign, maybeNumeral = slotsOf(Signs), slotsOf(digits + magnitudes)
+var maybeSign, maybeNumeral, mayFollow = slotsOf(Signs), slotsOf(digits + magnitudes), slotsOf(digits + magnitudes + "分点點多余餘")
 
 // slotsOf makes a table that rules out nearly every character that is not in a set.
 func slotsOf(set string) (table [1 << 12]bool) {

@@ -1,7 +1,7 @@
 package stage
 
 import (
-	"unicode/utf8"
+	"math/bits"
 
 	"github.com/seqtag/seqtag/corpus/scheme"
 	"github.com/seqtag/seqtag/internal/layer"
@@ -84,7 +84,7 @@ func (in *Instance) spell(text string, tokens []Span) {
 	parts := vec.Resize(&in.Parts, len(tokens))
 	for t, token := range tokens {
 		first := len(in.spans)
-		if _, size := utf8.DecodeRuneInString(text[token.Start:]); token.Start+size < token.End {
+		if size := token.End - token.Start; size > 1 && size != bits.LeadingZeros8(^text[token.Start]) { // as its first byte gives it
 			in.spans = tokenize.Characters{}.AppendSpans(in.spans, token.In(text))
 			shift(in.spans[first:], token.Start)
 		}

@@ -115,11 +115,8 @@ func (w *worker) pinTags(d *Doc, tokens []Span, dict *dictionary.Dictionary) {
 
 // pinNumerals tags the spelled numbers that training never showed, which would pass for names.
 func (w *worker) pinNumerals(d *Doc, tokens []Span) {
-	if _, tagsNumbers := w.ids["NUM"]; !tagsNumbers {
-		return
-	}
 	for t, token := range tokens {
-		if word := token.In(d.Text); numeral.Is(word) && !slices.Contains(w.Seen([]string{word}), true) {
+		if word := token.In(d.Text); numeral.Is(word) && slices.Contains(w.Labels, "NUM") && !slices.Contains(w.Seen([]string{word}), true) {
 			w.pin(t, len(tokens), "NUM")
 		}
 	}

@@ -81,12 +81,13 @@ func (d *Doc) load(s *corpus.Sentence, needsText bool) {
 	d.Reset("")
 	d.given = s
 	d.strings.Reset()
-	if words := plaintext.CleanWords(s.Words); len(words) > 0 && &words[0] != &s.Words[0] {
+	words := d.strings.Column(s.Words)
+	if !plaintext.IsUsual(words.Text) {
 		d.given = new(*s)
-		d.given.Words = words
+		d.given.Words = plaintext.CleanWords(s.Words)
+		words = d.strings.Column(d.given.Words)
 	}
 	if !needsText {
-		words := d.strings.Column(d.given.Words)
 		d.Text, d.Tokens = words.Text, words.Values
 		return
 	}
