@@ -26,7 +26,6 @@ RAW = {"crosswoz": (None, 5000), "kdconv": (None, None), "laws": (None, 5000), "
        "wiki": (100_000, 40_000)}
 TREEBANKS = {"gsdsimp": ["gsdsimp/train.tsv", "gsdsimp/dev.conllu"], "pud": ["zh-extra/pud.conllu"],
              "everyday": ["zh-extra/cfl.conllu", "zh-extra/hk.conllu"]}
-NEWS_STEP = 3  # one sentence of news in so many gets words, and nothing more
 SENTENCE = re.compile("[^。]+。?[”）]?")
 CHAT_SENTENCES = 3000  # from each of kdconv and tatoeba
 TERM_SENTENCES = 6000
@@ -124,9 +123,10 @@ class Labeller:
             yield Source(name, texts, self.opinions(texts, gold), gold=True)
 
     def news(self) -> Source:
+        """Two sentences in three, which get words and nothing more."""
         paragraphs = read_lines(self.corpora / "zh-raw/news.txt.gz")
         sentences = [found.strip() for paragraph in paragraphs for found in SENTENCE.findall(paragraph) if found.strip()]
-        return self.raw("news", sentences[::NEWS_STEP], 0)
+        return self.raw("news", sentences[::3] + sentences[1::3], 0)
 
     def raw(self, name: str, texts: list[str], tagged: int | None) -> Source:
         ours = self.ask("treebank-segmenter", self.treebank_teacher("text"), texts)
