@@ -46,7 +46,7 @@ func (b *Bilingual) WithDict(d *tokenize.Dictionary) *Bilingual {
 	l := *b.languages
 	l.chinese, l.english = withDict(l.chinese), withDict(l.english)
 	l.dict = l.dict.With((*dictionary.Dictionary)(d))
-	return &Bilingual{model{languages: &l}}
+	return &Bilingual{model{languages: &l, entities: b.entities}}
 }
 
 // WithStage is like [Tagger.WithStage], and loads both taggers. If only one of them
@@ -56,7 +56,7 @@ func (b *Bilingual) WithStage(name string) (*Bilingual, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Bilingual{model{languages: l}}, nil
+	return &Bilingual{model{languages: l, entities: b.entities}}, nil
 }
 
 func (l *languages) withStage(name string) (*languages, error) {
@@ -81,7 +81,13 @@ func (t *Tagger) loaded() (*Tagger, error) { return t, nil }
 
 // For returns the tagger that suits a text better.
 func (b *Bilingual) For(text string) (*Tagger, error) {
-	return b.languages.tagger(tokenize.IsChinese(text))
+	t, err := b.languages.tagger(tokenize.IsChinese(text))
+	if err != nil || b.entities.isDefault() {
+		return t, err
+	}
+	chosen := *t
+	chosen.entities = b.entities
+	return &chosen, nil
 }
 
 func (l *languages) tagger(chinese bool) (*Tagger, error) {

@@ -72,9 +72,13 @@ func (t *Tagger) EvaluateRaw(ctx context.Context, gold []corpus.Sentence) (eval.
 
 // EvaluateEntities scores what Entities finds in the raw text of gold sentences,
 // which have Ranges or labels that mark spans. A span is right if its type and its
-// characters are. The report's tokens are characters, with BIO labels.
+// characters are. The report's tokens are characters, with BIO labels. If WithEntities
+// has chosen types, the gold's other types do not count.
 func (t *Tagger) EvaluateEntities(ctx context.Context, gold []corpus.Sentence) (eval.LabelReport, error) {
 	st, err := t.pipeline.EntityStage()
+	if err != nil && !t.entities.isDefault() { // rules alone answer
+		st, err = t.pipeline.Main, nil
+	}
 	if err == nil {
 		_, err = usable(gold)
 	}
@@ -92,6 +96,7 @@ func (t *Tagger) EvaluateEntities(ctx context.Context, gold []corpus.Sentence) (
 			return eval.LabelReport{}, stage.Located(s, 0, stage.ErrNoGold)
 		}
 		text, entities := goldEntities(s, reader.SpansOf(s.Labels), spaced)
+		entities = slices.DeleteFunc(entities, func(e Token) bool { return !t.scores(e.Label) })
 		characters[i] = corpus.Sentence{Text: text, Format: corpus.Text, File: s.File, Line: s.Line}
 		characters[i].Words, characters[i].Labels = labelCharacters(text, entities)
 	}

@@ -14,6 +14,7 @@ type Model interface {
 	AppendWords(dst []Token, text string) ([]Token, error)
 	AppendTags(dst []Token, text string) ([]Token, error)
 	Entities(text string) ([]Token, error)
+	Mask(text string) (string, error)
 	Terms(text string) ([]Term, error)
 	Analyze(text string, q Query) ([]Analysis, error)
 	Label(s *corpus.Sentence, q Query) (corpus.Tagging, error)
@@ -21,10 +22,11 @@ type Model interface {
 	inner() *model
 }
 
-// A model has the methods that a Tagger and a Bilingual share. It has one of its fields.
+// A model has the methods that a Tagger and a Bilingual share. It has a pipeline or languages.
 type model struct {
 	pipeline  *stage.Pipeline
 	languages *languages
+	entities  EntityOptions
 }
 
 func (m *model) inner() *model { return m }
@@ -48,26 +50,6 @@ func (m *model) AppendTags(dst []Token, text string) ([]Token, error) {
 	c := newCall(text)
 	defer c.release()
 	return c.appendAll(dst, m, (*stage.Pipeline).Tag)
-}
-
-// Entities returns the names and other spans in raw text, each with its type as its
-// Label. Every stage that marks spans answers, unless WithStage has named one. Where
-// they disagree the main stage holds, and then the later one. A model of records
-// gives its fields.
-func (m *model) Entities(text string) (entities []Token, err error) {
-	c := newCall(text)
-	defer c.release()
-	err = c.eachClause(m, func(p *stage.Pipeline) error {
-		err := p.FindEntities(&c.Doc, false)
-		for _, e := range c.Entities {
-			entities = append(entities, c.token(e.Span, e.Type))
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return entities, nil
 }
 
 // MaxNBest is the most readings that a Query may ask for.

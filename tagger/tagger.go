@@ -45,7 +45,7 @@ type Tagger struct {
 
 // with returns a tagger of a model and some choices.
 func (t *Tagger) with(m stage.Model, c stage.Choices) *Tagger {
-	return &Tagger{model{pipeline: stage.NewPipeline(m, c)}, t.threads}
+	return &Tagger{model{pipeline: stage.NewPipeline(m, c), entities: t.entities}, t.threads}
 }
 
 func newTagger(m stage.Model, err error) (*Tagger, error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +23,7 @@ const (
 	Labels Answer = iota // in the format spans, the entities
 	Words
 	SearchTerms
+	Masked // the text as Mask gives it; a JSON record stays one, and its other members are masked too
 )
 
 // WriterOptions steer a Writer.
@@ -47,6 +47,8 @@ type Writer struct {
 	options WriterOptions
 	model   *model
 	stream  Stream
+	merger  merger
+	out     io.Writer
 	raw     *corpus.TextWriter
 	split   *corpus.Writer
 	places  []corpus.Offsets
@@ -56,9 +58,9 @@ type Writer struct {
 func NewWriter(ctx context.Context, out io.Writer, m Model, o WriterOptions) *Writer {
 	o.Marginals = o.Marginals || o.AllMarginals
 	return &Writer{
-		options: o, model: m.inner(), raw: corpus.NewTextWriter(out, o.Encoder), split: corpus.NewWriter(out, o.Encoder),
+		options: o, model: m.inner(), out: out, raw: corpus.NewTextWriter(out, o.Encoder), split: corpus.NewWriter(out, o.Encoder),
 		// Only offsets need the line breaks, which the other formats cannot hold.
-		stream: Stream{Model: m, Context: ctx, Paragraphs: o.Paragraphs && o.Format.HasOffsets()},
+		stream: Stream{Model: m, Context: ctx, Paragraphs: o.Paragraphs && (o.Format.HasOffsets() || o.Answer == Masked)},
 	}
 }
 
@@ -68,8 +70,9 @@ func (w *Writer) Expect(sentences []corpus.Sentence) {
 	if p := w.model.pipeline; p == nil || !p.HasEncoder() {
 		return
 	}
-	options, raw, split := w.options, w.raw, w.split
-	defer func() { w.options, w.raw, w.split = options, raw, split }()
+	options, out, raw, split := w.options, w.out, w.raw, w.split
+	defer func() { w.options, w.out, w.raw, w.split = options, out, raw, split }()
+	w.out = io.Discard
 	w.options.NBest = min(options.NBest, 1)
 	w.raw, w.split = corpus.NewTextWriter(io.Discard, options.Encoder), corpus.NewWriter(io.Discard, options.Encoder)
 	w.stream.call.Vectors().Rehearse(func() {
@@ -82,7 +85,10 @@ func (w *Writer) Expect(sentences []corpus.Sentence) {
 // Write answers one line of raw text, or one sentence that is already split. It may change s.
 func (w *Writer) Write(s *corpus.Sentence) error {
 	o := &w.options
-	if o.Answer == Labels && (s.Len() > 0 || s.Format != corpus.Text && s.Text == "") {
+	if o.Answer == Masked || o.Answer == Labels && o.Format == corpus.Spans && o.NBest == 0 {
+		return w.writeEntities(s)
+	}
+	if o.Answer == Labels && isSplit(s) {
 		return w.writeSplit(s)
 	}
 	s.Text = textOf(s)
@@ -97,7 +103,7 @@ func (w *Writer) Write(s *corpus.Sentence) error {
 	switch {
 	case o.Answer == SearchTerms:
 		err = w.writeTerms(s.Text)
-	case o.Answer == Labels && (o.NBest > 0 || o.Format != corpus.Spans && (o.Marginals || !o.Format.HasLines() || w.listsEntities())):
+	case o.Answer == Labels && (o.NBest > 0 || o.Marginals || !o.Format.HasLines() || w.listsEntities()):
 		nBest, err = w.writeAnalyses(s)
 	default:
 		err = w.stream.eachPiece(s.Text, usualPiece, w.writePiece)
@@ -107,6 +113,8 @@ func (w *Writer) Write(s *corpus.Sentence) error {
 	}
 	return w.raw.End(nBest)
 }
+
+func isSplit(s *corpus.Sentence) bool { return s.Len() > 0 || s.Format != corpus.Text && s.Text == "" }
 
 // id is the stem of a sent_id.
 func (w *Writer) id(s *corpus.Sentence) string {
@@ -135,7 +143,7 @@ func (w *Writer) listsEntities() bool {
 
 func (w *Writer) query(from corpus.Format) Query {
 	o := &w.options
-	q := Query{NBest: o.NBest, Marginals: o.Marginals, Entities: o.Format == corpus.Spans || w.listsEntities()}
+	q := Query{NBest: o.NBest, Marginals: o.Marginals, Entities: o.Format == corpus.Spans || o.Answer == Masked || w.listsEntities()}
 	if o.Format == corpus.CoNLLU && from != corpus.CoNLLU { // a treebank keeps its other column
 		q.Stages = treebankStages
 	}
@@ -152,11 +160,8 @@ func (w *Writer) writePiece() error {
 	}
 	return c.eachClause(w.model, func(p *stage.Pipeline) error {
 		run := p.Tag
-		switch {
-		case o.Answer == Words:
+		if o.Answer == Words {
 			run = p.Split
-		case o.Format == corpus.Spans:
-			return w.writeEntities(p)
 		}
 		if err := run(&c.Doc); err != nil {
 			return err
@@ -176,30 +181,6 @@ func (w *Writer) place(tokens []layer.Span) []corpus.Offsets {
 		places[i] = corpus.Offsets(c.inSource(tokens[i]))
 	}
 	return places
-}
-
-// entityStage is Pipeline.EntityStage, but a stage that was named must answer.
-func entityStage(p *stage.Pipeline) (*stage.Stage, error) {
-	if p.OneStage && !p.Main.FindsEntities() {
-		return nil, p.Main.ErrNoEntities()
-	}
-	return p.EntityStage()
-}
-
-func (w *Writer) writeEntities(p *stage.Pipeline) error {
-	c := &w.stream.call
-	_, err := entityStage(p)
-	if err == nil {
-		err = p.FindEntities(&c.Doc, w.options.Marginals)
-	}
-	for i := 0; i < len(c.Entities) && err == nil; i++ {
-		e := &c.Entities[i]
-		if !w.options.Marginals {
-			e.Probability = math.NaN()
-		}
-		err = w.raw.AddEntity(corpus.Offsets(c.inSource(e.Span)), e.Type, e.Probability)
-	}
-	return err
 }
 
 func (w *Writer) placesOf(tokens []Token) []corpus.Offsets {
@@ -253,17 +234,7 @@ func (w *Writer) writeSplit(s *corpus.Sentence) error {
 	if err != nil {
 		return err
 	}
-	st, q := p.Labeller(), w.query(s.Format)
-	if w.options.Format == corpus.Spans {
-		st, err = entityStage(p)
-	}
-	if err == nil && st != nil && w.options.Pinned && s.Len() > 0 {
-		q.Allowed, err = pins(s, st.Labels)
-	}
-	if err != nil {
-		return atLine(s, err)
-	}
-	tagging, err := p.Label(st, &w.stream.call.Doc, s, stage.Query(q))
+	tagging, err := w.label(p, p.Labeller(), s)
 	if err != nil {
 		return err
 	}
@@ -272,6 +243,17 @@ func (w *Writer) writeSplit(s *corpus.Sentence) error {
 		s.ID = w.id(s) + "-1"
 	}
 	return w.split.Write(s, &tagging)
+}
+
+// label has a stage label a sentence that is already split.
+func (w *Writer) label(p *stage.Pipeline, st *stage.Stage, s *corpus.Sentence) (_ corpus.Tagging, err error) {
+	q := w.query(s.Format)
+	if st != nil && w.options.Pinned && s.Len() > 0 {
+		if q.Allowed, err = pins(s, st.Labels); err != nil {
+			return corpus.Tagging{}, atLine(s, err)
+		}
+	}
+	return p.Label(st, &w.stream.call.Doc, s, stage.Query(q))
 }
 
 // pins returns what a sentence's own labels allow, of those that a stage has.

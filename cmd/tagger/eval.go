@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -28,6 +29,7 @@ type evalRun struct {
 	output, unknown, plot string
 	raw, json, predicted  bool
 	threads               int
+	entities              tagger.EntityOptions
 
 	labels eval.LabelReport
 }
@@ -44,7 +46,7 @@ func evalCommand(con *command.Console) *cli.Command {
 			"tagger eval --lang zh --raw test.conllu",
 			"tagger eval --predicted tagged.txt",
 			"tagger eval -m ner.model --json --plot confusion.svg test.txt"),
-		Flags: slices.Concat(r.flags(), command.CorpusFlags(&r.input), []cli.Flag{
+		Flags: slices.Concat(r.flags(), command.CorpusFlags(&r.input), entityFlags(&r.entities), []cli.Flag{
 			&cli.BoolFlag{Name: "raw", Usage: "start from raw text, and score words and tags by character span", Destination: &r.raw},
 			&cli.BoolFlag{Name: "predicted", Usage: "use no model: the last two columns are gold and predicted", Destination: &r.predicted},
 			&cli.StringFlag{Name: "unknown", Usage: "leave out tokens whose gold label is `MARK`", Destination: &r.unknown},
@@ -56,6 +58,8 @@ func evalCommand(con *command.Console) *cli.Command {
 			switch {
 			case r.predicted && slices.ContainsFunc([]string{"model", "lang", "tokenizer", "dict", "raw", "label", "stage"}, c.IsSet):
 				return command.Usagef("--predicted scores the last two columns as they are, so it takes no model, --raw or --label")
+			case choosesEntities(r.entities) && (r.predicted || r.unknown != ""):
+				return command.Usagef("--types and --pattern score entities from raw text, so they take no --predicted or --unknown")
 			case r.predicted && r.input.Format != "" && r.input.Format != corpus.Columns:
 				return command.Usagef("--predicted reads columns, not %s", r.input.Format)
 			case r.input.Format == corpus.Text:
@@ -84,11 +88,14 @@ func (r *evalRun) run(c *cli.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	if err := models.chooseEntities(r.entities); err != nil {
+		return err
+	}
 	gold, err := r.ReadCorpus(c.Context, c.Args().Slice(), withLearntColumns(r.input, models.info))
 	if err != nil {
 		return err
 	}
-	if r.raw || gold[0].Labels == nil {
+	if r.raw || gold[0].Labels == nil || choosesEntities(r.entities) {
 		if err := models.readyForText(r.Console, &r.modelFlags); err != nil {
 			return err
 		}
@@ -98,6 +105,12 @@ func (r *evalRun) run(c *cli.Context, out io.Writer) error {
 		return err
 	}
 	t = t.WithThreads(r.threads)
+	if choosesEntities(r.entities) {
+		if spanTypes(gold, "") == nil && !t.Info().Records {
+			return errors.New("--types and --pattern score entities, and the gold marks none")
+		}
+		return r.scoreEntities(c, out, t, gold)
+	}
 	together := false // several stages give the gold's types, so they are scored as they answer
 	if types := spanTypes(gold, r.unknown); r.stage == "" && types != nil {
 		stages := stagesGiving(types, t.Info())
@@ -115,11 +128,7 @@ func (r *evalRun) run(c *cli.Context, out io.Writer) error {
 		}
 	}
 	if together || r.scoresEntitiesFromText(gold, t.Info()) {
-		report, err := t.EvaluateEntities(c.Context, gold)
-		if err != nil {
-			return err
-		}
-		return r.writeLabels(out, report)
+		return r.scoreEntities(c, out, t, gold)
 	}
 	if r.raw || gold[0].Labels == nil && t.Info().Split != tagger.SplitEnglish && t.Info().Split != tagger.SplitFields || t.Labels() == nil {
 		if r.plot != "" {
@@ -136,6 +145,14 @@ func (r *evalRun) run(c *cli.Context, out io.Writer) error {
 		return nil
 	}
 	report, err := t.Evaluate(c.Context, gold, r.unknown)
+	if err != nil {
+		return err
+	}
+	return r.writeLabels(out, report)
+}
+
+func (r *evalRun) scoreEntities(c *cli.Context, out io.Writer, t *tagger.Tagger, gold []corpus.Sentence) error {
+	report, err := t.EvaluateEntities(c.Context, gold)
 	if err != nil {
 		return err
 	}

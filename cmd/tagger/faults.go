@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"sync/atomic"
 
 	"github.com/seqtag/seqtag/corpus"
@@ -18,10 +19,13 @@ type tally struct {
 }
 
 // converter answers sentences. In JSON, a record that cannot be read gets an error in its place.
-func (t *tally) converter(w *tagger.Writer, out io.Writer, to corpus.Format) converter {
+func (t *tally) converter(w *tagger.Writer, out io.Writer, o tagger.WriterOptions) converter {
 	convert := func(s *corpus.Sentence, fault *corpus.RecordError) error {
+		if fault != nil && o.Answer == tagger.Masked {
+			fault = withoutQuotes(fault)
+		}
 		switch {
-		case fault != nil && !to.HasOffsets():
+		case fault != nil && !o.Format.HasOffsets():
 			return fault
 		case fault != nil:
 			t.refused.Add(1)
@@ -40,6 +44,12 @@ func (t *tally) converter(w *tagger.Writer, out io.Writer, to corpus.Format) con
 		}
 		return err
 	}
+}
+
+// withoutQuotes keeps only the place of a fault, since its message may quote the record.
+func withoutQuotes(fault *corpus.RecordError) *corpus.RecordError {
+	place := regexp.MustCompile(`^.*?:\d+: `).FindString(fault.Error())
+	return &corpus.RecordError{Err: errors.New(place + "the record cannot be read; run without --mask to see why")}
 }
 
 // err reports the bad records, if there were any.

@@ -67,7 +67,7 @@ func (f *filter) run(con *command.Console, c *cli.Context, start starter) error 
 				batchSize = encoderInput
 			}
 			return stream(in, out, parallel.Workers(f.threads), batchSize, func(out io.Writer) converter {
-				return records.converter(tagger.NewWriter(c.Context, out, f.models.Model, o), out, o.Format)
+				return records.converter(tagger.NewWriter(c.Context, out, f.models.Model, o), out, o)
 			})
 		})
 		if err == nil && !records.answered.Load() {

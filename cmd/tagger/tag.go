@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -13,7 +14,8 @@ import (
 
 type tagRun struct {
 	filter
-	options tagger.WriterOptions
+	options  tagger.WriterOptions
+	entities tagger.EntityOptions
 }
 
 func tagCommand(con *command.Console) *cli.Command {
@@ -54,7 +56,15 @@ func (r *tagRun) tag(con *command.Console, c *cli.Context) (err error) {
 		return err
 	}
 	info := r.models.info
-	if info.Task == tagger.TaskSegment {
+	if err := r.models.chooseEntities(r.entities); err != nil {
+		return err
+	}
+	masks := r.options.Answer == tagger.Masked
+	marksSpans := slices.ContainsFunc(info.Stages, func(s tagger.StageSummary) bool { return s.SpanTypes != nil })
+	if masks && r.entities.Types == nil && r.models.fixed != nil && !marksSpans {
+		return command.Usagef("%s finds no entities, so no name would be masked; to mask the values alone, add --types all", r.path)
+	}
+	if info.Task == tagger.TaskSegment && !choosesEntities(r.entities) {
 		return fmt.Errorf("%s: %w", r.path, tagger.ErrNoLabels)
 	}
 	if err := r.models.checkGives(r.input.Label); err != nil {

@@ -32,10 +32,24 @@ func glueBetween(line, next string) string {
 	stem, hyphenated := strings.CutSuffix(line, "-")
 	before, _ := utf8.DecodeLastRuneInString(stem)
 	after, _ := utf8.DecodeRuneInString(next)
-	if wrapsAnywhere(before) || wrapsAnywhere(after) || hyphenated && unicode.IsLetter(before) && unicode.IsLetter(after) {
+	if wrapsAnywhere(before) || wrapsAnywhere(after) || hyphenated && unicode.IsLetter(before) && unicode.IsLetter(after) || breaksAddress(line, next) {
 		return ""
 	}
 	return " "
+}
+
+// breaksAddress reports whether a line plainly ends inside an e-mail address or a URL.
+func breaksAddress(line, next string) bool {
+	const longest = 256
+	word := line[max(0, len(line)-longest):]
+	word = word[strings.LastIndexAny(word, " \t\n")+1:]
+	goesOn := next != "" && ('a' <= next[0] && next[0] <= 'z' || '0' <= next[0] && next[0] <= '9' || next[0] == '.')
+	if strings.Contains(word, "://") {
+		return goesOn && strings.ContainsAny(word[len(word)-1:], "-_=?&%")
+	}
+	mailbox, host, isEmail := strings.Cut(word, "@")
+	_, domain, _ := strings.Cut(host, ".")
+	return goesOn && isEmail && mailbox != "" && len(domain) < 2
 }
 
 // wrapsAnywhere reports whether r is of a script without spaces, or one of its marks.

@@ -12,6 +12,14 @@ const (
 	maxHostLen    = 253
 )
 
+// AddressEnd returns the end of the URL or e-mail address that starts at text[i], or i if there is none.
+func AddressEnd(text string, i int) int {
+	if i < 0 || i >= len(text) {
+		return i
+	}
+	return addressEnd(text, i)
+}
+
 // addressEnd returns the end of the URL or e-mail address that starts at i, or
 // i if there is none.
 func addressEnd(text string, i int) int {

@@ -19,6 +19,9 @@ const (
 	longest                  = 24 * width // of an integer, which bounds the work at each sign
 )
 
+// Digits and Magnitudes are the characters that numbers are spelled with.
+const Digits, Magnitudes = digits, magnitudes
+
 // A Number is a stretch of a text that no cut may fall in.
 type Number struct {
 	Start, End          int

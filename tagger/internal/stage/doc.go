@@ -19,6 +19,7 @@ type Entity struct {
 	Span
 	Type        string
 	Probability float64 // if it was asked for
+	IsListed    bool    // in the dictionary
 }
 
 // A Doc is one text on its way through the stages. It holds offsets and numbers, and

@@ -24,6 +24,8 @@ type Pipeline struct {
 	Choices
 	// WordList is the stage that knows the words of the model's language.
 	WordList *Stage
+	// EntityTypes are those that FindEntities can give.
+	EntityTypes []string
 
 	tokenizer    *Stage
 	known        dictionary.Lexicon
@@ -53,6 +55,9 @@ func NewPipeline(m Model, c Choices) *Pipeline {
 	}
 	if names := slices.DeleteFunc(slices.Clone(p.entityStages), func(st *Stage) bool { return st.Reading.Chunks }); len(names) > 0 {
 		p.entityStages = names
+	}
+	for _, st := range p.entityStages {
+		p.EntityTypes = append(p.EntityTypes, st.SpanTypes()...)
 	}
 	return p
 }

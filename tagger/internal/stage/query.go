@@ -71,10 +71,20 @@ func (p *Pipeline) FindEntities(d *Doc, weigh bool) error {
 			return err
 		}
 		for _, s := range spans {
-			d.Entities = append(d.Entities, Entity{Span{Start: tokens[s.Start].Start, End: tokens[s.End-1].End}, s.Type, s.probability})
+			place := Span{Start: tokens[s.Start].Start, End: tokens[s.End-1].End}
+			d.Entities = append(d.Entities, Entity{place, s.Type, s.probability, d.isListed(place)})
 		}
 	}
 	return nil
+}
+
+// IsListed reports whether a span of the document's tokens is an entry of the dictionary.
+func (d *Doc) IsListed(s scheme.Span) bool {
+	return d.isListed(Span{Start: d.Tokens[s.Start].Start, End: d.Tokens[s.End-1].End})
+}
+
+func (d *Doc) isListed(place Span) bool {
+	return slices.ContainsFunc(within(d.matches, []Span{place}), func(m dictionary.Match) bool { return m.Span == place })
 }
 
 type weighedSpan struct {
