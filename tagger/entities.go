@@ -223,6 +223,8 @@ func (g *merger) holdsOver(e stage.Entity, r *ruled, p *stage.Pipeline) bool {
 		return true
 	case g.masks && r.isWanted && !(covers && g.wants(e.Type)):
 		return false // or some of the value would show
+	case r.Certainty == value.PartOfName && e.Start < r.Start && isName(e.Type) && !strings.ContainsAny(g.text[r.Start:e.End], "0123456789"):
+		return true // it only seems to start in the name, as 九周 does in 马英九周一
 	case e.IsListed || slices.ContainsFunc(p.EntityTypes, func(own string) bool { return strings.EqualFold(own, r.Type) }):
 		return true
 	}

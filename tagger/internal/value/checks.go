@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -18,7 +19,7 @@ func (f *form) fits(c context) bool {
 	if f.kind == Phone || f.kind == ID || f.kind == Card { // people glue these to words, as in wx13800138000
 		isCut = isDigit(last(c.before)) && isDigit(first(c.text)) || isDigit(first(c.after))
 	}
-	return !isCut && (f.check == nil || f.check(c))
+	return !isCut && !cutsWord(c) && (f.check == nil || f.check(c))
 }
 
 // joins reports whether two texts meet inside a word or a number.
@@ -26,6 +27,10 @@ func joins(left, right string) bool {
 	l, r := last(left), first(right)
 	return (isLetter(l) || isDigit(l)) && (isLetter(r) || isDigit(r)) ||
 		isHan(l) && strings.ContainsRune(hanNumerals, l) && strings.ContainsRune(hanNumerals, r)
+}
+
+func cutsWord(c context) bool {
+	return isHan(last(c.text)) && isHan(first(c.after)) && strings.Contains(straddling, string([]rune{last(c.text), first(c.after)}))
 }
 
 func isInDecimal(c context) bool {
@@ -137,8 +142,14 @@ func passesMod11(c context) bool {
 // isInFraction reports whether a match is the digits after a decimal point.
 func isInFraction(c context) bool {
 	whole, found := strings.CutSuffix(c.before, ".")
-	const mobileLen = 11 // which may be in a numbered list, as in 1.13800138000
-	return found && isDigit(last(whole)) && len(c.text) != mobileLen
+	const mobileLen = 11 // a number so long is more likely in a list, as in 1.13800138000
+	return found && isDigit(last(whole)) && len(c.text) < mobileLen
+}
+
+// startsTitle reports whether a century begins a name, as in 20th Century Fox.
+func startsTitle(c context) bool {
+	next, isSpaced := strings.CutPrefix(c.after, " ")
+	return strings.HasSuffix(c.text, "Century") && isSpaced && unicode.IsUpper(first(next))
 }
 
 // isNoVerb refuses the date in "the first 3 may fail".

@@ -36,9 +36,9 @@ var numbers = []form{
 	{ID, Firm, resident, all(hasBirthday, passesMod11)},
 	{ID, Firm, `[1-9]\d{14}`, all(hasBirthday, follows("身份证 身份证号 身份证号码 身份證 id"))},
 	{ID, Suspect, `[1-9]\d{5}[ -]?\d{8}[ -]?\d{3}[\dXx]`, hasBirthday},
-	{Phone, Firm, `(` + china + `)?1[3-9]` + digit + `{9}|1[3-9]\d\.\d{4}\.\d{4}|1[3-9]\d[ -]?\*{4}[ -]?\d{4}`, not(isInFraction)},
+	{Phone, Firm, `(` + china + `)?1[3-9]` + digit + `{9}|1[3-9]\d\.\d{4}\.\d{4}|1[3-9]\d[ -]?\*{4}[ -]?\d{4}`, nil},
 	{Card, Firm, card, all(passesLuhn, isWholeWord, func(c context) bool { return '2' <= c.text[0] && c.text[0] <= '6' || c.text[0] == '9' })},
-	{Card, Suspect, card, not(isInFraction)},
+	{Card, Suspect, card, nil},
 	{Phone, Firm, `(0(10|2\d|[3-9]\d\d)` + gap + `|\(0\d{2,3}\) ?|` + china + `\d{2,3}` + gap + `)[2-9]\d{2,3}[ -]?\d{4}(-\d{1,4})?` + extended, isWholeWord},
 	{Phone, Firm, `[48]00` + digit + `{7}`, all(isWholeWord, not(precedes("元 人 美元")))},
 	{Phone, Firm, `(1[ .-]?)?(\([2-9]\d\d\)[ -]?|[2-9]\d\d[ .-])\d{3}[ .-]\d{4}` + extended, isWholeWord},
@@ -61,7 +61,7 @@ var numbers = []form{
 // longNumbers are tried on what the other forms leave, such as a phone number that lacks a digit.
 var longNumbers = []form{
 	{ID, Suspect, `\d{17}[Xx]`, nil},
-	{Card, Suspect, `\d` + digit + `{12}` + digit + `*`, not(isInFraction)},
+	{Card, Suspect, `\d` + digit + `{12}` + digit + `*`, nil},
 	{Phone, Suspect, `\d` + digit + `{6,11}|\d{2,4}(\.\d{2,4}){2,4}`, all(hasDigits(7, 12), not(isInFraction))},
 }
 
@@ -69,7 +69,7 @@ const (
 	hanNumerals = numeral.Digits + numeral.Magnitudes
 	hanDigit    = `[零〇○一二三四五六七八九]`
 	hanNumber   = `([` + numeral.Digits + `十拾百千几数][` + hanNumerals + `]*(点` + hanDigit + `+)?)`
-	amount      = `((` + decimal + ` ?|` + hanNumber + `)[多余几]?[十百千万亿]{0,3}[多余]?)`
+	amount      = `(((\d{1,4}[万亿]){0,2}` + decimal + ` ?|` + hanNumber + `)[多余几]?[十百千万亿]{0,3}[多余]?)`
 	count       = `((\d{1,4}(\.\d)? ?|[一二两三四五六七八九十百千几数][零一二两三四五六七八九十百千万]{0,6})[多余几]?)`
 	upTo59      = `( ?\d\d? ?|[二三四五]?十[一二三四五六七八九]?|[零廿]?[一二两三四五六七八九])`
 	currency    = `((美|欧|日|港|澳|加|韩|新加坡)元|美金|英镑|港币|新?台币|人民币|卢布|法郎|马克|卢比|泰铢|美分|[元圆](人民币|新?台币|港币)?|块钱)`
@@ -77,7 +77,7 @@ const (
 	hanMonth    = `(( ?` + month + ` ?|十[一二]?|[一二三四五六七八九元正腊])月份?)`
 	thisMonth   = `((本|上个?|下个?|这个|当|同|次|每个?)月)`
 	hanDay      = `(` + upTo59 + `[日号])`
-	yearPart    = `([上下]半年|年?[初底末中]|第?[一二三四1-4]季度|[春夏秋冬][季天]?|全年|[头前]` + count + `个?(月|季度)|同期)`
+	yearPart    = `([上下]半年|年?[初底末中]|第?[一二三四1-4]季度|[春夏秋冬][季天]?|[头前]` + count + `个?(月|季度))`
 	monthPart   = `([初底末]|[上中下]旬)`
 	weekday     = `((本|这|上|下|每)?个?(周|星期|礼拜)[一二三四五六日天])`
 	period      = `(` + count + `(年半?|个[多半]?(月|星期|季度|世纪|工作日|交易日)|周年?|天|星期)多?|半个?(年|月|世纪)多?)`
@@ -85,6 +85,10 @@ const (
 	dayPart     = `(凌晨|清晨|早晨|早上|上午|中午|下午|傍晚|晚上|晚间|夜间|深夜|午夜|[今昨明当][晚早晨夜])`
 	hanClock    = upTo59 + `[点时](钟|整|半|[一三]刻|` + upTo59 + `分(` + upTo59 + `秒)?|[0-5]\d)?[许多]?`
 )
+
+// straddling are words that begin with what could end a date, as in 2020年中国.
+const straddling = "中国 中國 中央 中共 中华 中華 中美 中心 中学 中方 中文 中东 中山 中期 日本 天安 天津 天然 内蒙 内地 内容 内部 初中 初步 前往 前线 " +
+	"前总 后勤 来自 来到 来访 月食 月球 月亮 底特 春节 秋收 夏威 冬奥 度假 间接 周恩 周边 周围 号召 年轻 年龄 多个 多名 多家 许多 整体 整个 整理"
 
 // traditional pairs each character of the forms with its traditional one.
 const traditional = "点點万萬亿億两兩几幾数數余餘欧歐韩韓镑鎊币幣卢盧马馬圆圓块塊钱錢国國财財后後当當腊臘个個这這号號头頭周週礼禮纪紀来來内內间間" +
@@ -102,11 +106,11 @@ var chinese = []form{
 	{Money, Firm, `(` + decimal + ` ?|` + hanNumber + `)[万亿]`, all(afterPriceWord, func(c context) bool { return !isHan(first(c.after)) })},
 
 	{Date, PartOfName, hanMonth + `|` + year + `年|` + hanDigit + `{4}年|[今明昨]日|明天|` + weekday, nil},
-	{Date, Firm, hanYear + `(` + to + hanYear + `)?(` + yearPart + `|以?来)?|` + year + to + hanYear + `|` + thisMonth + monthPart + `?`, nil},
+	{Date, Firm, hanYear + `(` + to + hanYear + `)?(` + yearPart + `)?|今年以?来|现年|` + year + to + hanYear + `|` + thisMonth + monthPart + `?`, nil},
 	{Date, Firm, `(农历)?(` + hanYear + `|\d\d年)?(` + upTo59 + to + `)?` + hanMonth + `(` + hanDay + `|初[一二三四五六七八九十]|` + monthPart + `)?(` +
 		to + `(` + hanYear + `?` + hanMonth + hanDay + `?|` + hanDay + `))?`, func(c context) bool { return c.text[0] != ' ' }},
 	{Date, Firm, thisMonth + hanDay + `|(今|昨|前|后|当|每)天|(本|上|下|这)周末?|今后|日前|[翌次当]日|近[年日]来?|全年|[上下]半年|年[初底末]|月[初底末]|周末|` +
-		`第[一二三四1-4]季度|[一二三四]季度|(去年|上年)同期`, not(follows("如 目 之 以 然 最 提 安 完 附 靠"))},
+		`第[一二三四1-4]季度|[一二三四]季度`, not(follows("如 目 之 以 然 最 提 安 完 附 靠"))},
 	{Date, PartOfName, `(\d\d? ?|[二三]?十[一二三四五六七八九]?|[一二三四五六七八九])日(` + to + hanDay + `|[以之]?[前后内])?`, not(precedes("游 本 元 三餐"))},
 	{Date, PartOfName, `(过去|未来|今后|最近|近|前|头|第)?(` + count + to + `)?` + period + since + `|多年来?|` + count + `(周?岁)`, not(precedes("级 級 制"))},
 	{Date, PartOfName, `((本|上个?|下个?|` + count + `)世纪)(初|末|中叶)?|((本|上个?|` + count + `)世纪)?` + count + `年代(初期?|末期?|中期|后期)?`, nil},
@@ -140,15 +144,15 @@ var english = []form{
 	{Date, Firm, onDay + `(` + anyMonth + ` ` + nthDay + `( ?- ?` + nthDay + `)?(,? ` + year + `)?|(` + nthDay + ` ?- ?)?` + nthDay + `( of)? ` + anyMonth + `(,? ` + year + `)?|` +
 		anyMonth + `(,| of)? ` + year + `)|` + day + `[-/]` + anyMonth + `[-/](` + year + `|\d\d)`, isNoVerb},
 	{Date, Firm, relative + `(` + dayName + `|` + fullMonth + `|week(end)?|month|quarter|year|spring|summer|fall|autumn|winter)|yesterday|today|tomorrow|(Q[1-4]|H[12]|FY) ?` + year, nil},
-	{Date, PartOfName, dayName + `|Yesterday|Today|Tomorrow|(?i:(the )?((early|mid|late)[ -])?(` + year + `'?s|\d\d?(st|nd|rd|th)[ -]century))`, nil},
+	{Date, PartOfName, dayName + `|Yesterday|Today|Tomorrow|(?i:(the )?((early|mid|late)[ -])?(` + year + `'?s|\d\d?(st|nd|rd|th)[ -]century))`, not(startsTitle)},
 	{Date, PartOfName, `(?i:(the (past|last|next|first) )?(` + number + `|a few|several)[ -](business )?(day|week|month|year|decade)s?([ -](ago|later|earlier|old))?|` +
 		`a (day|week|month|year|decade) (ago|later|earlier)|the (first|second|third|fourth) quarter( of ` + year + `)?)`, nil},
-	{Date, WholeName, `((early|mid|late)[ -])?` + fullMonth, func(c context) bool { return c.text != "May" || afterDateWord(c) }},
+	{Date, WholeName, `((early|mid|late)[ -])?` + fullMonth + `( ` + year + `)?`, func(c context) bool { return c.text != "May" || afterDateWord(c) }},
 	{Date, PartOfName, `(1[5-9]|20)\d\d`, func(c context) bool { return afterDateWord(c) || last(c.before) == '(' && first(c.after) == ')' }},
-	{Date, PartOfName, `(1[5-9]|20)\d\d ?- ?(1[5-9]|20)\d\d`, standsAlone},
-	{Time, Firm, `((` + month + `|` + clock + `) ?- ?)?(` + month + `(\.[0-5]\d)?|` + clock + `) ?(?i:[ap]m|[ap]\.m\.)` + zone + `|` + clock + zone + `|(` + month + `|(?i:` + small + `)) o['’]clock`,
+	{Date, PartOfName, `(1[5-9]|20)\d\d ?- ?(1[5-9]|20)\d\d|(19|20)\d\d-[2-9]\d`, all(standsAlone, not(precedes("-")))},
+	{Time, Firm, `((` + month + `|` + clock + `) ?- ?)?(` + month + `(\.[0-5]\d)?|` + clock + `) ?(?i:[ap]m|[ap]\.m\.?)` + zone + `|` + clock + zone + `|(` + month + `|(?i:` + small + `)) o['’]clock`,
 		not(follows("比分 比例 以"))},
 	{Time, PartOfName, `(?i:noon|midnight|tonight|(this|last|yesterday|tomorrow) (morning|afternoon|evening|night)|(` + number + `|an|half an)[ -](hour|minute)s?( (ago|later))?|` + number + ` seconds)`, nil},
 }
 
-var afterDateWord = follows("in since of from by until till to and or before after during between around early late year for through ©")
+var afterDateWord = follows("in since of from by until till to and or before after during between around early late year for through the born died spring summer fall autumn winter ©")
