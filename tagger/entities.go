@@ -85,7 +85,7 @@ func (g *merger) addPiece(c *call) error {
 		for i := 0; i < len(c.Entities) && err == nil; i++ {
 			e := c.Entities[i]
 			// Most texts have no value near a name, and need not be read for any.
-			if !g.hasRead && isName(e.Type) && value.MayTouch(c.plain, e.Moved(c.offset)) {
+			if !g.hasRead && isName(e.Type) && value.Touches(c.plain, e.Moved(c.offset)) {
 				g.readRules()
 			}
 			e.Span = c.inSource(e.Span)
@@ -101,7 +101,8 @@ func isName(entityType string) bool {
 
 func (g *merger) readRules() {
 	g.hasRead = true
-	var c call
+	c := newCall("")
+	defer c.release()
 	whole := layer.Span{End: len(g.text)}
 	c.read(g.text, whole, g.paragraphs)
 	for _, p := range g.entities.Patterns {

@@ -13,12 +13,6 @@ import (
 // that ends in such a character leads back only to its first byte.
 func (o *Origin) Narrow(source string) string { return o.edit(source, findWide) }
 
-// NeedsNarrowing reports whether Narrow would change a text.
-func NeedsNarrowing(text string) bool {
-	old, _ := findWide(text, 0)
-	return old.End > 0
-}
-
 func findWide(text string, from int) (layer.Span, string) {
 	for i := from; i < len(text); i++ {
 		const firstHan, lastHan = 0xE4, 0xE9 // as a first byte
@@ -40,6 +34,10 @@ func narrowed(r rune) (replacement string, differs bool) {
 		return "", false
 	case '！' <= r && r <= '～':
 		return string(r - widening), !strings.ContainsRune("！；？＂", r)
+	case '𝟎' <= r && r <= '𝟿':
+		return string('0' + (r-'𝟎')%10), true
+	case '①' <= r && r <= '⑨':
+		return string('1' + r - '①'), true
 	case r == '\r', unicode.In(r, unicode.Cf, unicode.Mn, unicode.Me):
 		return "", true
 	case unicode.IsSpace(r):

@@ -20,8 +20,10 @@ type automaton struct {
 	runes    []rune          // one of each class
 	start    *state
 
-	mu     sync.Mutex
-	states map[string]*state
+	mu        sync.Mutex
+	states    map[string]*state
+	visits    int32     // the calls of stateOf
+	lastVisit [][]int32 // of each instruction
 }
 
 type state struct {
@@ -45,6 +47,7 @@ func newAutomaton(expressions []string, alike []rune) *automaton {
 		parsed, _ := syntax.Parse(expression, syntax.Perl) // a test compiles each
 		program, _ := syntax.Compile(parsed.Simplify())
 		a.programs = append(a.programs, program)
+		a.lastVisit = append(a.lastVisit, make([]int32, len(program.Inst)))
 		threads = append(threads, thread{i, uint32(program.Start)})
 		for _, r := range expression {
 			a.addClass(r)
@@ -108,13 +111,13 @@ func (a *automaton) step(from *state, class uint16) *state {
 // stateOf follows some threads as far as they go without a character.
 func (a *automaton) stateOf(threads []thread) *state {
 	s := new(state)
-	seen := map[thread]bool{}
+	a.visits++
 	for i := 0; i < len(threads); i++ {
 		t := threads[i]
-		if seen[t] {
+		if a.lastVisit[t.program][t.pc] == a.visits {
 			continue
 		}
-		seen[t] = true
+		a.lastVisit[t.program][t.pc] = a.visits
 		switch inst := &a.programs[t.program].Inst[t.pc]; inst.Op {
 		case syntax.InstAlt:
 			threads = append(threads, thread{t.program, inst.Out}, thread{t.program, inst.Arg})

@@ -1,6 +1,10 @@
 package value
 
-import "github.com/seqtag/seqtag/tagger/internal/numeral"
+import (
+	"math"
+
+	"github.com/seqtag/seqtag/tagger/internal/numeral"
+)
 
 // A form is one way to write a value. It sees text as plaintext.Narrow gives it. Of
 // two that match the same text, the earlier holds. One of no kind hides a look-alike.
@@ -22,7 +26,7 @@ const (
 	china    = `((\+|00)? ?86|\((\+|00)?86\))` + gap
 	extended = `( ?(转|分机|(?i:ext\.?|x)) ?\d{1,6})?`
 	resident = `[1-9]` + digit + `{16}` + gap + `[\dXx]`
-	card     = `\d{13,19}|\d{4}(( ?- ?| {1,2})\d{4}){3}([ -]\d{1,3})?|\d{4}[ -]\d{6}[ -]\d{4,5}|\d{6} \d{10,13}`
+	card     = `\d{13,19}|\d{4}(( ?- ?| {1,2})\d{4}){3}([ -]\d{3})?|\d{4}[ -]\d{6}[ -]\d{4,5}|\d{6} \d{10,13}`
 	code     = `(USD|EUR|GBP|CNY|RMB|rmb|JPY|HKD|TWD|CAD|AUD|CHF|SGD|INR|KRW)`
 	sign     = `((US|HK|NT|AU|CA|NZ|[ACSR])?\$|[¥￥€£￡₹₩₽])`
 	scale    = `( ?[万亿千]{1,2}|[kKmMbBw]|bn|mn|[ -](?i:thousand|million|billion|trillion))?`
@@ -36,6 +40,7 @@ var numbers = []form{
 	{ID, Firm, resident, all(hasBirthday, passesMod11)},
 	{ID, Firm, `[1-9]\d{14}`, all(hasBirthday, follows("身份证 身份证号 身份证号码 身份證 id"))},
 	{ID, Suspect, `[1-9]\d{5}[ -]?\d{8}[ -]?\d{3}[\dXx]`, hasBirthday},
+	{ID, Suspect, `\d{17}[Xx]`, nil},
 	{Phone, Firm, `(` + china + `)?1[3-9]` + digit + `{9}|1[3-9]\d\.\d{4}\.\d{4}|1[3-9]\d[ -]?\*{4}[ -]?\d{4}`, nil},
 	{Card, Firm, card, all(passesLuhn, isWholeWord, func(c context) bool { return '2' <= c.text[0] && c.text[0] <= '6' || c.text[0] == '9' })},
 	{Card, Suspect, card, nil},
@@ -58,11 +63,12 @@ var numbers = []form{
 	{Percent, Firm, `(` + decimal + `%?` + to + `)?(` + decimal + `|\.\d{1,6}) ?[%‰]`, nil},
 }
 
+const longNumber = `\d(( ?- ?| {1,3})?\d){6,}|\d{2,6}([._/\t]\d{3,8}){2,}`
+
 // longNumbers are tried on what the other forms leave, such as a phone number that lacks a digit.
 var longNumbers = []form{
-	{ID, Suspect, `\d{17}[Xx]`, nil},
-	{Card, Suspect, `\d` + digit + `{12}` + digit + `*`, nil},
-	{Phone, Suspect, `\d` + digit + `{6,11}|\d{2,4}(\.\d{2,4}){2,4}`, all(hasDigits(7, 12), not(isInFraction))},
+	{Phone, Suspect, longNumber, all(hasDigits(7, 12), not(isInFraction))},
+	{Card, Suspect, longNumber, hasDigits(13, math.MaxInt)},
 }
 
 const (
@@ -108,7 +114,7 @@ var chinese = []form{
 	{Date, PartOfName, hanMonth + `|` + year + `年|` + hanDigit + `{4}年|[今明昨]日|明天|` + weekday, nil},
 	{Date, Firm, hanYear + `(` + to + hanYear + `)?(` + yearPart + `)?|今年以?来|现年|` + year + to + hanYear + `|` + thisMonth + monthPart + `?`, nil},
 	{Date, Firm, `(农历)?(` + hanYear + `|\d\d年)?(` + upTo59 + to + `)?` + hanMonth + `(` + hanDay + `|初[一二三四五六七八九十]|` + monthPart + `)?(` +
-		to + `(` + hanYear + `?` + hanMonth + hanDay + `?|` + hanDay + `))?`, func(c context) bool { return c.text[0] != ' ' }},
+		to + `(` + hanYear + `?` + hanMonth + hanDay + `?|` + hanDay + `))?`, nil},
 	{Date, Firm, thisMonth + hanDay + `|(今|昨|前|后|当|每)天|(本|上|下|这)周末?|今后|日前|[翌次当]日|近[年日]来?|全年|[上下]半年|年[初底末]|月[初底末]|周末|` +
 		`第[一二三四1-4]季度|[一二三四]季度`, not(follows("如 目 之 以 然 最 提 安 完 附 靠"))},
 	{Date, PartOfName, `(\d\d? ?|[二三]?十[一二三四五六七八九]?|[一二三四五六七八九])日(` + to + hanDay + `|[以之]?[前后内])?`, not(precedes("游 本 元 三餐"))},
@@ -116,8 +122,7 @@ var chinese = []form{
 	{Date, PartOfName, `((本|上个?|下个?|` + count + `)世纪)(初|末|中叶)?|((本|上个?|` + count + `)世纪)?` + count + `年代(初期?|末期?|中期|后期)?`, nil},
 	{Date, WholeName, `(春|元宵|清明|端午|中秋|重阳|国庆|劳动|圣诞)节|元旦|除夕|[春夏秋冬]季|[秦汉隋唐宋元明清][朝代]`, not(follows("说 证 表 声 发"))},
 	{Time, Firm, `(` + dayPart + `|[早晚]) ?(` + hanClock + `|` + clock + `)(` + to + dayPart + `?(` + hanClock + `|` + clock + `))?`, not(precedes("点 儿"))},
-	{Time, Firm, `(\d\d? ?[点时]|` + upTo59 + `[点时](钟|整|半|[一三]刻|` + upTo59 + `分(` + upTo59 + `秒)?))(` + to + hanClock + `)?`,
-		func(c context) bool { return c.text[0] != ' ' && !follows("第")(c) }},
+	{Time, Firm, `(\d\d? ?[点时]|` + upTo59 + `[点时](钟|整|半|[一三]刻|` + upTo59 + `分(` + upTo59 + `秒)?))(` + to + hanClock + `)?`, not(follows("第"))},
 	{Time, PartOfName, dayPart + `|(` + count + `个?[多半]?|半个?)(小时|钟头|分钟|秒钟?)` + since, nil},
 }
 

@@ -73,30 +73,6 @@ func Find(text string) []Value {
 	return values
 }
 
-// MayTouch reports whether a value may overlap a span. It reads only from the word
-// before the span on, so it is quicker than Find.
-func MayTouch(text string, s layer.Span) bool {
-	const hanBefore, longestBefore, after = 4, 512, 24
-	from := s.Start
-	for han, spaces := 0, 0; from > max(0, s.Start-longestBefore) && han < hanBefore && spaces < 2; {
-		r, size := utf8.DecodeLastRuneInString(text[:from])
-		from -= size
-		switch {
-		case r == ' ':
-			spaces++
-		case isHan(r):
-			han++
-		}
-	}
-	window := text[from:min(len(text), s.End+after)]
-	s = s.Moved(-from)
-	isOdd := plaintext.NeedsNarrowing(window)
-	if isOdd || strings.ContainsAny(s.In(window), "0123456789@") {
-		return true
-	}
-	return slices.ContainsFunc(usual().find(window, 0, s.End), func(v Value) bool { return v.End > s.Start })
-}
-
 // A finder looks for some forms.
 type finder struct {
 	forms []form
@@ -120,12 +96,17 @@ func newFinder(forms []form) finder {
 func (f finder) find(text string, from, to int) (values []Value) {
 	matches := make([]match, 0, 32)
 	for i := from; i < to; {
+		if text[i] == ' ' {
+			i++
+			continue
+		}
 		v := addressAt(text, i)
 		matches = f.appendMatches(matches[:0], text, i)
 		for _, m := range slices.Backward(matches) {
 			form := &f.forms[m.expression]
 			if m.end > v.End && form.fits(context{text[:i], text[i:m.end], text[m.end:]}) {
 				v = Value{layer.Span{Start: i, End: m.end}, form.kind, form.certainty}
+				break
 			}
 		}
 		if v.Type != "" {
@@ -157,6 +138,8 @@ func addressAt(text string, i int) Value {
 		return Value{}
 	case strings.Contains(address, "/"):
 		return Value{s, URL, Firm}
+	case strings.Contains(address, "@") && !strings.Contains(address[strings.Index(address, "@"):], "."): // Anna Berg@Sales
+		return Value{s, Email, WholeName}
 	case strings.Contains(address, "@"):
 		return Value{s, Email, Firm}
 	case 'A' <= address[0] && address[0] <= 'Z' && strings.Count(address, ".") == 1: // Amazon.com

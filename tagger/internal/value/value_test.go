@@ -19,11 +19,11 @@ var marked = []string{
 	"«$3.5 million|MONEY», «EUR 1,200.50|MONEY», «five hundred dollars|MONEY», «12,50 €|MONEY»",
 	"«百分之十二点五|PERCENT»，«５．２％|PERCENT»，«七成|PERCENT»，«两个百分点|PERCENT», «twenty-five per cent|PERCENT»",
 	"«+86 138-0013-8000|PHONE»，wx«13800138000|PHONE» «１３９００１３９０００|PHONE»，«(010) 6552 9988转801|PHONE»，电话：«65529988|PHONE»",
-	"«(415) 555-2671|PHONE», «+44 20 7946 0958|PHONE», «400-820-8820|PHONE», «138\u00a00013\u034f8000|PHONE»",
+	"«(415) 555-2671|PHONE», «+44 20 7946 0958|PHONE», «400-820-8820|PHONE», «𝟏𝟑𝟖00138000|PHONE» «8613800138000|PHONE», «138\u00a00013\u034f8000|PHONE»",
 	"邮箱«li.si@example.com|EMAIL»，«ｌｉ＠ｅｘａｍｐｌｅ．ｃｎ|EMAIL», «josé@example.org|EMAIL», 见«https://example.com/a?b=1|URL»。",
 	"«11010519491231002X|ID»，«110105 19491231 002x|ID»，«110105194912310021|ID?»",
 	"«4111 1111 1111 1111|CARD», «3782-822463-10005|CARD», «4111 1111 1111 1112|CARD?», 1.«4111111111111112|CARD?»",
-	"«1380013800|PHONE?», «123-45-6789|PHONE?», «4111 11 111 1111 1111|CARD?»",
+	"«1380013800|PHONE?», «123-45-6789|PHONE?», «4111 11 111 1111 1111|CARD?», «4111.1111.1111.1111|CARD?», «138/0013/8000|PHONE?», «11010519491331002X|ID?»",
 	"十分感谢，有一点贵，万一多元化，三成员，一块石头，第3点，比分2:10",
 	"May I? The first 3 may fail: version 1.2.3, pi 3.14159265, 1500 men, 20th Century Fox",
 }
@@ -34,6 +34,9 @@ func TestForms(t *testing.T) {
 		text := marks.ReplaceAllString(want, "")
 		got, shown := "", 0
 		for _, v := range Find(text) {
+			if v.Certainty == Firm && !Touches(text, v.Span) {
+				t.Errorf("Touches misses %q", v.In(text))
+			}
 			if v.Certainty == Suspect {
 				v.Type += "?"
 			}
@@ -80,8 +83,8 @@ func TestRandomTexts(t *testing.T) {
 			if v.Start < shown || v.End <= v.Start || !utf8.RuneStart(text[v.Start]) || !slices.Contains(Types, v.Type) {
 				t.Fatalf("%q has %+v", text, v)
 			}
-			if !MayTouch(text, v.Span) {
-				t.Errorf("%q: MayTouch misses %q", text, v.In(text))
+			if v.Certainty == Firm && strings.ContainsAny(v.In(text), "0123456789@") && !Touches(text, v.Span) {
+				t.Errorf("%q: Touches misses %q", text, v.In(text))
 			}
 			rest += text[shown:v.Start] + "."
 			shown = v.End

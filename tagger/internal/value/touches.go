@@ -1,0 +1,80 @@
+package value
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/seqtag/seqtag/internal/layer"
+)
+
+// Touches reports whether a value overlaps a name. It is much quicker than Find, since it
+// reads only around the name, and only if that shows a sign of one.
+func Touches(text string, name layer.Span) bool {
+	around := withASCII(text, name)
+	if !hasSign(name.In(text)) && !looksLikeAddress(around.In(text)) {
+		return false
+	}
+	const reach = 32
+	from := max(0, around.Start-reach)
+	name = name.Moved(-from)
+	window := text[from:min(len(text), around.End+reach)]
+	return slices.ContainsFunc(Find(window), func(v Value) bool { return v.Start < name.End && name.Start < v.End })
+}
+
+// A name that has swallowed a value holds a digit, or one of these.
+const (
+	hanSigns  = "年月日号號周週期天时時点點午晚晨元圆圓块塊币幣镑鎊分成岁歲旬季纪紀节節幺零〇万萬亿億"
+	wordSigns = "january february march april may june july august september october november december " +
+		"jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday " +
+		"today yesterday tomorrow week weekend month quarter year dollar dollars euro euros yuan yen percent cent cents " +
+		"am pm usd eur gbp cny rmb"
+)
+
+var signs = sync.OnceValue(func() map[string]bool {
+	set := map[string]bool{}
+	for _, sign := range append(strings.Fields(wordSigns), strings.Split(hanSigns, "")...) {
+		set[sign] = true
+	}
+	return set
+})
+
+func hasSign(name string) bool {
+	set := signs()
+	var buffer [16]byte
+	word := buffer[:0]
+	for i, r := range name {
+		switch {
+		case isLetter(r):
+			word = append(word, byte(r)|0x20)
+			continue
+		case set[string(word)], unicode.IsDigit(r), r >= '！', isHan(r) && set[name[i:i+len("年")]]:
+			return true
+		}
+		word = word[:0]
+	}
+	return set[string(word)]
+}
+
+// withASCII widens a span over the ASCII that touches it, up to a space.
+func withASCII(text string, s layer.Span) layer.Span {
+	const longest = 512
+	isPrinted := func(i int) bool { return ' ' < text[i] && text[i] <= '~' }
+	for limit := max(0, s.Start-longest); s.Start > limit && isPrinted(s.Start-1); {
+		s.Start--
+	}
+	for limit := min(len(text), s.End+longest); s.End < limit && isPrinted(s.End); {
+		s.End++
+	}
+	return s
+}
+
+func looksLikeAddress(text string) bool {
+	for i := 1; i < len(text); i++ {
+		if c := text[i]; c == '@' || text[i-1] == '.' && 'a' <= c && c <= 'z' || text[i-1] == ':' && c == '/' {
+			return true
+		}
+	}
+	return false
+}
