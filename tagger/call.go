@@ -44,7 +44,7 @@ func (c *call) release() {
 
 // read starts on a piece of a text, whose lines may have to be joined.
 func (c *call) read(source string, piece layer.Span, unwrap bool) {
-	c.source, c.start = source, piece.Start
+	c.source, c.start, c.offset = source, piece.Start, 0
 	c.plain = piece.In(source)
 	c.unwrapped = plaintext.Origin{}
 	if unwrap {
@@ -56,7 +56,6 @@ func (c *call) read(source string, piece layer.Span, unwrap bool) {
 // eachClause makes each stretch in one language the document, for its pipeline.
 func (c *call) eachClause(m *model, visit func(*stage.Pipeline) error) error {
 	if m.pipeline != nil {
-		c.offset = 0
 		c.Reset(c.plain)
 		return visit(m.pipeline)
 	}

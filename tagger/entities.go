@@ -34,7 +34,7 @@ type merger struct {
 	*model
 	text                      string
 	paragraphs, masks, weighs bool
-	isStrict                  bool
+	isStrict                  bool                     // a stage that was named must give spans
 	give                      func(stage.Entity) error // gets the entities in order
 
 	rules   []ruled // those that are yet to be given, in order and apart

@@ -55,6 +55,7 @@ func TestMask(t *testing.T) {
 		text, want string
 	}{
 		{choosing(t, ""), "张三 13800138000，卡号4111 1111 1111 1112", "[PER] [PHONE]，卡号[CARD]"},
+		{choosing(t, "PHONE"), "他在北京。We met there. 他走了。", "他在北京。We met there. 他走了。"}, // leaves a call at a later clause
 		{choosing(t, "PHONE"), "张三 13800138000", "张三 [PHONE]"},
 		{choosing(t, ""), "call 138001\n38000 or mail bob@exam\nple.com\nnow", "call [PHONE] or mail [EMAIL]\nnow"},
 		{choosing(t, "", `X=0013`), "电话13800138000", "电话[PHONE][X][PHONE]"},
