@@ -103,7 +103,7 @@ func train(ctx context.Context, j *stage.Job) (stage.Scorer, error) {
 // The defaults. More iterations gain no accuracy.
 const (
 	defaultL2             = 0.2
-	defaultIterations     = 20
+	defaultIterations     = 15
 	smallCorpusIterations = 60
 	defaultPasses         = 5
 	// largeCorpusMinWeight drops the pairs that a large corpus shows once or twice
