@@ -84,7 +84,8 @@ func (d *Doc) IsListed(s scheme.Span) bool {
 }
 
 func (d *Doc) isListed(place Span) bool {
-	return slices.ContainsFunc(within(d.matches, []Span{place}), func(m dictionary.Match) bool { return m.Span == place })
+	return len(d.matches) > 0 &&
+		slices.ContainsFunc(within(d.matches, []Span{place}), func(m dictionary.Match) bool { return m.Span == place })
 }
 
 type weighedSpan struct {

@@ -49,12 +49,12 @@ func hasSign(name string) bool {
 		case isLetter(r):
 			word = append(word, byte(r)|0x20)
 			continue
-		case set[string(word)], unicode.IsDigit(r), r >= '！', isHan(r) && set[name[i:i+len("年")]]:
+		case len(word) > 0 && set[string(word)], unicode.IsDigit(r), r >= '！', isHan(r) && set[name[i:i+len("年")]]:
 			return true
 		}
 		word = word[:0]
 	}
-	return set[string(word)]
+	return len(word) > 0 && set[string(word)]
 }
 
 // withASCII widens a span over the ASCII that touches it, up to a space.

@@ -3,6 +3,7 @@
 package value
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -75,21 +76,22 @@ func Find(text string) []Value {
 
 // A finder looks for some forms.
 type finder struct {
-	forms []form
+	forms   []form
+	longest int // match, in bytes, which keeps a run of numerals linear
 	*automaton
 }
 
 var (
-	usual    = sync.OnceValue(func() finder { return newFinder(slices.Concat(numbers, chinese, english)) })
-	leftOver = sync.OnceValue(func() finder { return newFinder(longNumbers) })
+	usual    = sync.OnceValue(func() finder { return newFinder(slices.Concat(numbers, chinese, english), 256) })
+	leftOver = sync.OnceValue(func() finder { return newFinder(longNumbers, math.MaxInt) })
 )
 
-func newFinder(forms []form) finder {
+func newFinder(forms []form, longest int) finder {
 	var expressions []string
 	for _, f := range forms {
 		expressions = append(expressions, f.expression)
 	}
-	return finder{forms, newAutomaton(expressions, []rune(traditional))}
+	return finder{forms, longest, newAutomaton(expressions, []rune(traditional))}
 }
 
 // find returns the values that start in text[from:to].
@@ -101,7 +103,7 @@ func (f finder) find(text string, from, to int) (values []Value) {
 			continue
 		}
 		v := addressAt(text, i)
-		matches = f.appendMatches(matches[:0], text, i)
+		matches = f.appendMatches(matches[:0], text[:i+min(len(text)-i, f.longest)], i)
 		for _, m := range slices.Backward(matches) {
 			form := &f.forms[m.expression]
 			if m.end > v.End && form.fits(context{text[:i], text[i:m.end], text[m.end:]}) {
