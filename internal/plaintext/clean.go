@@ -2,6 +2,7 @@ package plaintext
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -77,28 +78,31 @@ func startsWithHan(text string) bool {
 	return unicode.Is(unicode.Han, r)
 }
 
-// skipUsual passes over bytes at which no oddity starts, eight at a time. One starts
-// with C2 or E2, with E3 83, or with EF and B8, BB or BD.
+// skipUsual returns the first place from i on at which an oddity may start, or the end. One
+// starts with C2 or E2, with E3 83, or with EF and B8, BB or BD. It looks at eight places at a time.
 func skipUsual(text string, i int) int {
 	const ones = 0x0101010101010101
-	zeros := func(x uint64) uint64 { return (x - ones) &^ x & (0x80 * ones) }
-	for bytes := unsafe.Slice(unsafe.StringData(text), len(text)); i+8 < len(bytes); i += 8 {
-		first, second := binary.LittleEndian.Uint64(bytes[i:]), binary.LittleEndian.Uint64(bytes[i+1:])
-		latinOrMark := (first | 0x20*ones) ^ 0xE2*ones
+	bytes := unsafe.Slice(unsafe.StringData(text), len(text))
+	var padded [9]byte
+	if len(bytes) < len(padded) {
+		copy(padded[:], text)
+		bytes = padded[:]
+	}
+	for last := len(bytes) - len(padded); i < len(text); i += 8 {
+		at := min(i, last) // the last look overlaps the one before
+		window := bytes[at : at+len(padded)]
+		first, second := binary.LittleEndian.Uint64(window), binary.LittleEndian.Uint64(window[1:])
+		mark := (first | 0x20*ones) ^ 0xE2*ones
 		kana := (first ^ 0xE3*ones) | (second ^ 0x83*ones)
 		form := (first ^ 0xEF*ones) | ((second | 0x06*ones) ^ 0xBF*ones)
 		selector := (first ^ 0xEF*ones) | (second ^ 0xB8*ones)
-		if zeros(latinOrMark)|zeros(kana)|zeros(form)|zeros(selector) != 0 {
-			break
+		zeros := ((mark-ones)&^mark | (kana-ones)&^kana | (form-ones)&^form | (selector-ones)&^selector) & (0x80 * ones)
+		if zeros != 0 && zeros>>(8*(i-at)) != 0 {
+			return min(i+bits.TrailingZeros64(zeros>>(8*(i-at)))/8, len(text))
 		}
 	}
-	for i < len(text) && !mayStartOddity[text[i]] {
-		i++
-	}
-	return i
+	return len(text)
 }
-
-var mayStartOddity = [256]bool{0xC2: true, 0xE2: true, 0xE3: true, 0xEF: true}
 
 // IsUsual is true only of a text that has nothing to clean, wherever it is cut.
 func IsUsual(text string) bool { return skipUsual(text, 0) == len(text) }

@@ -38,7 +38,7 @@ func TestSkippingMissesNoOddity(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
 		var text string
-		for range 20 {
+		for range random.IntN(20) {
 			text += pieces[random.IntN(1+random.IntN(len(pieces)))]
 		}
 		var want layer.Span
