@@ -149,7 +149,6 @@ func TestWhatAnEncoderCannotServeIsRefused(t *testing.T) {
 		Options
 	}{
 		"an encoder is for a CRF":        {drawn(5, 0), Options{Method: HMM}},
-		"only learn to split words":      {drawn(5, 0), Options{Task: TaskSegment}},
 		"train on part of the corpus":    {drawn(500, 0), Options{MaxMemory: 1 << 20}},
 		"shows no words":                 {parseCorpus(attributeCorpus, corpus.Options{Format: corpus.CRFsuite}), Options{}},
 		"lacks 66% of the corpus's toke": {slash("Она/O w1/B-LOC дома/O"), Options{}},

@@ -122,8 +122,8 @@ type Options struct {
 	Gazetteer []lexicon.Entry
 	// Clusters are word classes for the cluster macro, and are stored in the model.
 	Clusters *features.Clusters
-	// Encoder adds its vectors to the features of the CRF that gives the labels. It is stored
-	// in the model, which is then far larger and slower. A stage of Init keeps the one that it has.
+	// Encoder adds its vectors to the features of the tagger, or of a segmenter that is trained alone. It
+	// is stored in the model, which is then far larger and slower. A stage of Init keeps the one that it has.
 	Encoder *Encoder
 
 	// L1 multiplies the sum of the weights' sizes in the objective, and L2 that of

@@ -91,9 +91,6 @@ func (o *Options) request() plan.Request {
 		Label: o.Label, WordColumn: o.WordColumn, Unknown: o.Unknown, NoScheme: o.NoScheme, Dev: o.Dev,
 		Language: modelOf(o.Language.Load), NoLexicon: o.NoLexicon, NoClusters: o.NoClusters, Memo: o.vectorMemo(),
 	}
-	if o.Encoder != nil {
-		r.Encoder = o.Encoder.encoder
-	}
 	if r.Preparing = o.Preparing; r.Preparing == nil {
 		r.Preparing = func(string, float64) {}
 	}
@@ -120,7 +117,7 @@ func (o *Options) settings() stage.Settings {
 	return stage.Settings{
 		Features: stage.Features{
 			Templates: o.Templates, TemplateName: o.TemplateName, Functions: functionsOf(o.Features),
-			Lexicon: o.Lexicon, Gazetteer: o.Gazetteer, Clusters: o.Clusters,
+			Lexicon: o.Lexicon, Gazetteer: o.Gazetteer, Clusters: o.Clusters, Encoder: cmp.Or(o.Encoder, new(Encoder)).encoder,
 		},
 		Tunings: []stage.Tuning{
 			crfscorer.Tuning{

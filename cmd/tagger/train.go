@@ -189,8 +189,8 @@ func (r *trainRun) configure(c *cli.Context) (err error) {
 	if err := o.Check(); err != nil {
 		return command.Usage(err)
 	}
-	if r.encoder != "" && (o.Method == tagger.HMM || o.Task == tagger.TaskSegment) { // before a long download
-		return command.Usagef("--encoder is for a CRF that gives labels: an HMM and a segmenter read no vectors")
+	if r.encoder != "" && o.Method == tagger.HMM { // before a long download
+		return command.Usagef("an HMM learns from words alone: --encoder is for a CRF")
 	}
 	if r.plot != "" && !o.Iterates() {
 		return command.Usagef("an HMM is trained by counting, so it has no learning curve for --plot")

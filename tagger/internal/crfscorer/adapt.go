@@ -51,11 +51,12 @@ func (tr *training) adapt(o *crf.Options, w *Weights) error {
 	o.Stiffness = &crf.Stiffness{
 		States: w.States.Shares(w.StateNames.Len(), w.StateNames.Head),
 		Edges:  w.Edges.Shares(w.EdgeNames.Len(), w.EdgeNames.Head),
-		Dense:  tr.head.shares(tr.breadth),
 	}
 	known := 5 * float64(1+o.Prior.NonZero()) // a model that has seen more has more weights
+	ofOldLabels := tr.breadth.between(known, 30)
+	o.Stiffness.Dense = tr.head.shares(tr.vectorShare(ofOldLabels))
 	for label := range tr.Stage.Labels {
-		stiffness := tr.breadth.between(known, 30)
+		stiffness := ofOldLabels
 		switch {
 		case label >= w.Labels:
 			stiffness = tr.breadth.between(max(known/100, 1000), 1)
@@ -70,6 +71,17 @@ func (tr *training) adapt(o *crf.Options, w *Weights) error {
 	parents, err := tr.parentsOfNewLabels()
 	o.Prior = o.Prior.Extended(parents)
 	return err
+}
+
+// vectorShare stands for the share of positions that have a dense attribute. A vector bears on
+// every token, so a correction must move its weights no more, all together, than the bias.
+// Those of a new head hold nothing to keep, and are free as far as the corpus is broad.
+func (tr *training) vectorShare(stiffness float64) float64 {
+	share := tr.breadth.between(vectorLength*vectorLength, 0.1)
+	if tr.Base.Head == nil {
+		return min(share, 1/(float64(tr.breadth*tr.breadth)*stiffness))
+	}
+	return share
 }
 
 // parentsOfNewLabels returns the shares in which the initial model gives its own labels to the

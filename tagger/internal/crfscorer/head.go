@@ -3,12 +3,12 @@ package crfscorer
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/seqtag/seqtag/internal/memory"
 	"github.com/seqtag/seqtag/internal/mlp"
-	"github.com/seqtag/seqtag/internal/option"
 	"github.com/seqtag/seqtag/internal/parallel"
 	"github.com/seqtag/seqtag/models/crf"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
@@ -74,7 +74,7 @@ func (tr *training) checkVectorMemory() error {
 	if needed <= limit {
 		return nil
 	}
-	return option.Errorf("the encoder's vectors for %d tokens need about %d MB of memory and %d MB are available: "+
+	return fmt.Errorf("the encoder's vectors for %d tokens need about %d MB of memory and %d MB are available: "+
 		"train on part of the corpus, or without an encoder", tokens, needed/megabyte+1, limit/megabyte)
 }
 
@@ -188,14 +188,13 @@ func (h *headFit) devAttributes() *crf.Dense {
 	return &h.dev
 }
 
-// shares are for crf.Stiffness. A vector bears on every token, so a correction must move
-// its weights no more, all together, than those of the bias. A sample may teach them.
-func (h *headFit) shares(b breadth) []float32 {
+// shares are for crf.Stiffness, given that of all but the bias.
+func (h *headFit) shares(share float64) []float32 {
 	if h == nil {
 		return nil
 	}
-	shares := slices.Repeat([]float32{float32(b.between(vectorLength*vectorLength, 0.1))}, h.scaling.width())
-	shares[len(h.scaling.means)] = 1 // the bias
+	shares := slices.Repeat([]float32{float32(share)}, h.scaling.width())
+	shares[len(h.scaling.means)] = 1
 	return shares
 }
 

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,37 +11,31 @@ import (
 	"github.com/seqtag/seqtag/tagger/internal/vectors"
 )
 
-var errEncoderForSegmenter = errors.New("an encoder serves a stage that gives labels, and this run would only learn to split words: " +
-	"a segmenter has a model of its own, which reads no vectors")
-
 // chooseSource gives a step the encoder that its stage already has, or else the caller's.
-func (l *labelling) chooseSource(s *step, instances []corpus.Sentence) error {
-	earlier := s.Base
-	if s.Start != nil {
-		earlier = s.Start
-	}
-	switch {
+func (s *step) chooseSource() error {
+	var src vectors.Source
+	switch earlier := cmp.Or(s.Start, s.Base); {
 	case earlier != nil && earlier.Head != nil:
-		s.Source = earlier.Head.Source
-		if l.Encoder != nil && l.Encoder.Name != s.Source.Name {
+		src = earlier.Head.Source
+		if s.Encoder != nil && s.Encoder.Name != src.Name {
 			return option.Errorf("the stage %s has the encoder %s, which its weights depend on: give no other, or name a new stage with %v",
-				earlier.Name, s.Source.Name, option.Named("Stage"))
+				earlier.Name, src.Name, option.Named("Stage"))
 		}
-		l.decidef("encoder: the initial model's own copy of %s", s.Source.Name)
-	case l.Encoder == nil:
+		s.decisions = append(s.decisions, "encoder: the initial model's own copy of "+src.Name)
+	case s.Encoder == nil:
 		return nil
-	case !s.method.ReadsColumns:
-		return fmt.Errorf("the method %s learns from words alone: an encoder is for a CRF", s.method.Name)
-	case instances[0].Format == corpus.CRFsuite:
+	case s.Stage.Kind.Traits().WeighsWords:
+		return option.Errorf("the initial model's segmenter weighs whole words, and reads no vectors: train a new one, without %v", option.Named("Init"))
+	case s.Sentences[0].Format == corpus.CRFsuite:
 		return errors.New("a corpus of attributes shows no words for an encoder to read")
 	default:
-		s.Source = s.Stage.SourceFor(l.Encoder)
-		if err := checkCoverage(s.Source, instances); err != nil {
+		src = s.Stage.SourceFor(s.Encoder)
+		if err := checkCoverage(src, s.Sentences); err != nil {
 			return err
 		}
-		l.decidef("encoder: %s, the mean of its layers %v", l.Encoder.Name, l.Encoder.Network.Layers())
+		s.decisions = append(s.decisions, fmt.Sprintf("encoder: %s, the mean of its layers %v", src.Name, src.Network.Layers()))
 	}
-	s.Source.Memo = l.Memo
+	s.Source.Encoder, s.Source.Reading = src.Encoder, src.Reading
 	return nil
 }
 

@@ -206,9 +206,6 @@ func (l *labelling) step(ctx context.Context) (s *step, err error) {
 	}
 	s = l.newStep(Tag, l.method, *d, l.base)
 	s.Rivals = l.Init != nil && l.base == nil && d.Scheme != scheme.None && slices.ContainsFunc(l.Init.Stages, (*stage.Stage).MarksSpans)
-	if err := l.chooseSource(s, instances); err != nil {
-		return nil, err
-	}
 	if err := s.prepare(instances, dev); err != nil {
 		return nil, err
 	}
@@ -224,6 +221,6 @@ func (l *labelling) step(ctx context.Context) (s *step, err error) {
 		l.decidef("init: %s is a new stage, and the others stay as they are", d.Name)
 	}
 	l.describeInputs(s)
-	s.decisions = l.decisions
+	s.decisions = append(l.decisions, s.decisions...)
 	return s, nil
 }

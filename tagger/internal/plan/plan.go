@@ -38,8 +38,7 @@ type Request struct {
 	Language              func() (stage.Model, error) // may be nil
 	NoLexicon, NoClusters bool
 
-	Encoder *vectors.Encoder // may be nil
-	Memo    *vectors.Memo
+	Memo *vectors.Memo
 }
 
 type plan struct {
@@ -132,9 +131,6 @@ func (p *plan) steps(ctx context.Context) ([]*step, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !tags && p.Encoder != nil {
-		return nil, errEncoderForSegmenter
-	}
 	var labelling *labelling
 	if tags {
 		if labelling, err = p.planLabelling(); err != nil {
@@ -146,6 +142,9 @@ func (p *plan) steps(ctx context.Context) ([]*step, error) {
 	if kind := p.segmenterKind(labelling); kind != nil {
 		s, err := p.segmentingStep(kind, tags)
 		if err != nil {
+			return nil, err
+		}
+		if err := s.encode(ctx); err != nil {
 			return nil, err
 		}
 		steps = append(steps, s)
@@ -215,6 +214,7 @@ func (p *plan) newStep(task string, method *stage.Method, d stage.Definition, ba
 	if i := slices.IndexFunc(p.resumed, func(st *stage.Stage) bool { return st.Origin == base }); i >= 0 {
 		j.Start = p.resumed[i]
 	}
+	j.Source.Memo = p.Memo
 	j.Defaults = func() (template.Resources, error) { return p.defaultResources(d.Inputs) }
 	return &step{Job: j, method: method}
 }
@@ -243,6 +243,9 @@ func (s *step) prepare(instances, dev []corpus.Sentence) (err error) {
 	}
 	if !s.method.ReadsColumns && (s.Stage.Table.Attributes || len(s.Stage.Inputs) > 0) {
 		return fmt.Errorf("the method %s learns from words alone, so it can read neither attributes nor other stages", s.method.Name)
+	}
+	if err := s.chooseSource(); err != nil {
+		return err
 	}
 	s.train, err = s.method.Prepare(s.Job)
 	return err

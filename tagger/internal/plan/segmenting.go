@@ -54,7 +54,7 @@ func (p *plan) segmentingStep(kind *stage.UnitSegmenter, alsoTags bool) (*step, 
 	if alsoTags { // these are the tagger's
 		s.Features = stage.Features{Lexicon: s.Lexicon}
 	}
-	readsTextAlone := s.Templates == "" && s.Gazetteer == nil && s.Clusters == nil
+	readsTextAlone := s.Templates == "" && s.Gazetteer == nil && s.Clusters == nil && s.Encoder == nil
 	if base != nil {
 		s.Stage.Kind = base.Kind
 	} else if kind.Traits().Unspaced && readsTextAlone && methods.For(stage.WordSegmenter, method) != nil {

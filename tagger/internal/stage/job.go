@@ -63,6 +63,7 @@ type Features struct {
 	Lexicon                 *lexicon.Lexicon
 	Gazetteer               []lexicon.Entry
 	Clusters                *features.Clusters
+	Encoder                 *vectors.Encoder
 }
 
 // A Tuning holds settings that belong to a method, in whose package its type is.
@@ -89,6 +90,9 @@ func TuningOf[T Tuning](s *Settings) (tuning T) {
 func (m *Method) Check(s *Settings) error {
 	if !m.ReadsColumns && (s.Templates != "" || s.Functions != nil || s.Lexicon != nil || s.Gazetteer != nil || s.Clusters != nil) {
 		return fmt.Errorf("the method %s learns from words alone: templates and word lists are for a CRF", m.Name)
+	}
+	if !m.ReadsColumns && s.Encoder != nil {
+		return fmt.Errorf("the method %s learns from words alone: an encoder is for a CRF", m.Name)
 	}
 	for _, tuning := range s.Tunings {
 		if err := tuning.Check(m.Takes != nil && m.Takes(tuning)); err != nil {
