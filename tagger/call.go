@@ -133,9 +133,9 @@ func (c *call) appendAll(dst []Token, m *model, run step) ([]Token, error) {
 // It leaves the whole piece as the document.
 func (c *call) eachSentence(m *model, visit func(words []layer.Span) error) error {
 	c.words = c.words[:0]
-	var reading stage.Reading
+	var reading stage.RawText
 	err := c.eachClause(m, func(p *stage.Pipeline) error {
-		reading = p.Main.Reading
+		reading = p.Main.RawText
 		err := p.Split(&c.Doc)
 		for _, word := range c.Tokens {
 			c.words = append(c.words, word.Moved(c.offset))

@@ -115,7 +115,7 @@ func (t *Tagger) Info() Info {
 		Stage:            main.Name,
 		Stages:           []StageSummary{},
 		Split:            Split(stage.NewPipeline(t.pipeline.Model, stage.Choices{Resplits: t.pipeline.Resplits}).SplitterFor(main).Kind.Traits().Split),
-		Records:          main.Reading.Records,
+		Records:          main.RawText.Records,
 		LexiconWords:     main.Resources.Lexicon.Len(),
 		GazetteerEntries: main.Resources.Gazetteer.Len(),
 		ClusterWords:     main.Resources.Clusters.Len(),

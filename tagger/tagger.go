@@ -79,7 +79,7 @@ func (t *Tagger) WithSegmenter(other *Tagger) *Tagger {
 	c.Tokenizer = other.pipeline.Tokenizer
 	c.Dict = other.pipeline.Dict.With(c.Dict)
 	c.Resplits = true
-	if c.Tokenizer == nil && other.pipeline.Main.Reading.Fields {
+	if c.Tokenizer == nil && other.pipeline.Main.RawText.AtSpaces {
 		c.Tokenizer = tokenize.Fields{}
 	}
 	return t.with(t.pipeline.WithSplitter(other.pipeline.Splitter()), c)

@@ -78,7 +78,7 @@ func (tr *training) run(ctx context.Context) (stage.Scorer, error) {
 		return nil, cmp.Or(err, watch.Err)
 	}
 
-	if watch.Conclude(result.Stop, result.Objective) {
+	if watch.Conclude(string(result.Stop), result.Objective) {
 		result.Model = kept
 	}
 	weights.Model = *result.Model

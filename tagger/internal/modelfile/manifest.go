@@ -39,7 +39,7 @@ type stageRecord struct {
 	Masked bool          `json:"masked,omitempty"`
 
 	Table    tableRecord    `json:"table,omitzero"`
-	Reading  readingRecord  `json:"reading,omitzero"`
+	RawText  rawTextRecord  `json:"reading,omitzero"`
 	Training trainingRecord `json:"training,omitzero"`
 }
 
@@ -52,8 +52,8 @@ type tableRecord struct {
 	Attributes bool          `json:"attributes,omitempty"`
 }
 
-type readingRecord struct {
-	Fields      bool `json:"fields,omitempty"`
+type rawTextRecord struct {
+	AtSpaces    bool `json:"fields,omitempty"`
 	Records     bool `json:"records,omitempty"`
 	Chunks      bool `json:"chunks,omitempty"`
 	SpacedSpans bool `json:"spaced_spans,omitempty"`
@@ -147,7 +147,7 @@ func BytesAdded(stages []*stage.Stage, held template.Resources) int {
 func recordOf(st *stage.Stage) stageRecord {
 	record := stageRecord{
 		Name: st.Name, Kind: st.Kind.Traits().Name, Labels: st.Labels, Scheme: st.Scheme, Masked: st.Masked, Head: st.Head != nil,
-		Table: tableRecord(st.Table), Reading: readingRecord(st.Reading), Training: trainingRecord(st.Training),
+		Table: tableRecord(st.Table), RawText: rawTextRecord(st.RawText), Training: trainingRecord(st.Training),
 	}
 	if st.Scorer != nil {
 		record.Method = st.Scorer.Describe().Method
@@ -210,7 +210,7 @@ func loadStage(r *wire.Reader, record stageRecord, earlier []*stage.Stage, encod
 	}
 	d := stage.Definition{
 		Name: record.Name, Kind: stage.Kinds[kind], Labels: record.Labels, Scheme: record.Scheme, Masked: record.Masked,
-		Table: stage.Table(record.Table), Reading: stage.Reading(record.Reading), Training: stage.Training(record.Training),
+		Table: stage.Table(record.Table), RawText: stage.RawText(record.RawText), Training: stage.Training(record.Training),
 	}
 	for _, input := range record.Inputs {
 		d.Inputs = append(d.Inputs, earlier[input])

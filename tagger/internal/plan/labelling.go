@@ -63,7 +63,7 @@ func (p *plan) planLabelling() (*labelling, error) {
 		return nil, err
 	}
 	l.completeLabels()
-	l.chooseReading()
+	l.chooseRawText()
 	if len(d.Labels) > stage.MaxLabels {
 		return nil, stage.Located(&p.sentences[0], 0, errManyLabels)
 	}

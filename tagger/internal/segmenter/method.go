@@ -92,7 +92,7 @@ func train(ctx context.Context, j *stage.Job) (stage.Scorer, error) {
 	if watch.Err != nil || !watch.Started() && stop == crf.Interrupted {
 		return nil, watch.Err
 	}
-	if watch.Conclude(stop, objective) {
+	if watch.Conclude(string(stop), objective) {
 		t.weights = kept
 	}
 	m := t.compile(nil)

@@ -48,9 +48,9 @@ func (c *constraints) restrict(t, n int, labels []int) {
 	}
 }
 
-// answer is the one place where the wishes of a caller and a dictionary become
+// decodeAsAsked is the one place where the wishes of a caller and a dictionary become
 // constraints, for tagging, scoring and explaining alike. It then decodes.
-func (w *worker) answer(d *Doc, tokens []Span, dict *dictionary.Dictionary, allowed [][]string) (Lattice, error) {
+func (w *worker) decodeAsAsked(d *Doc, tokens []Span, dict *dictionary.Dictionary, allowed [][]string) (Lattice, error) {
 	w.constraints.reset()
 	if err := w.pinAllowed(d.given, allowed); err != nil {
 		return nil, err
@@ -126,7 +126,7 @@ func (w *worker) pinNumerals(d *Doc, tokens []Span) {
 func (w *worker) findSeparators(d *Doc, tokens []Span) {
 	for t := 1; d.given == nil && t < len(tokens); t++ {
 		end, start := tokens[t-1].End, tokens[t].Start
-		if end < start && (strings.Contains(d.Text[end:start], "\t") || !w.Reading.SpacedSpans && IsBesideHan(d.Text, end, start)) {
+		if end < start && (strings.Contains(d.Text[end:start], "\t") || !w.RawText.SpacedSpans && IsBesideHan(d.Text, end, start)) {
 			w.separated = append(w.separated, t)
 		}
 	}

@@ -53,7 +53,7 @@ func (c Comparison) Run(ctx context.Context, predict func(worker, i int) ([]stri
 			predicted[i], errs[i] = predict(worker, i)
 		}
 	})
-	scores := eval.Labels{Records: c.Stage.Reading.Records}
+	scores := eval.Labels{Records: c.Stage.RawText.Records}
 	unmarked := c.unmarkedTypes()
 	for i := range c.Gold {
 		if errs[i] != nil {

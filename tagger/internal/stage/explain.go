@@ -137,7 +137,7 @@ func (p *Pipeline) decide(s *corpus.Sentence, t int) (path []int, marginals []fl
 	} else {
 		d, w := new(Doc), st.borrow()
 		if err = p.load(d, st, s, false); err == nil {
-			l, err = w.answer(d, d.Tokens, p.Dict, nil)
+			l, err = w.decodeAsAsked(d, d.Tokens, p.Dict, nil)
 		}
 		path = w.path
 	}

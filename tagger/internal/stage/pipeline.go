@@ -53,7 +53,7 @@ func NewPipeline(m Model, c Choices) *Pipeline {
 			p.entityStages = append(p.entityStages, st)
 		}
 	}
-	if names := slices.DeleteFunc(slices.Clone(p.entityStages), func(st *Stage) bool { return st.Reading.Chunks }); len(names) > 0 {
+	if names := slices.DeleteFunc(slices.Clone(p.entityStages), func(st *Stage) bool { return st.RawText.Chunks }); len(names) > 0 {
 		p.entityStages = names
 	}
 	for _, st := range p.entityStages {
@@ -84,7 +84,7 @@ func (p *Pipeline) wordSplitter(st *Stage) *Stage {
 	switch {
 	case p.tokenizer != nil:
 		return p.tokenizer
-	case st.Reading.Fields && !p.Resplits:
+	case st.RawText.AtSpaces && !p.Resplits:
 		return fields
 	}
 	return p.Splitter()
@@ -152,7 +152,7 @@ func (p *Pipeline) match(d *Doc, st *Stage, known dictionary.Lexicon) (err error
 			return err
 		}
 	}
-	if st.Reading.Fields {
+	if st.RawText.AtSpaces {
 		known = nil // to know "Boston," is no reason to doubt "Boston"
 	}
 	d.matchedWords = d.matcher.Resplit(p.Dict, d.Text, words, known)
@@ -160,7 +160,7 @@ func (p *Pipeline) match(d *Doc, st *Stage, known dictionary.Lexicon) (err error
 	d.matches = slices.DeleteFunc(d.matches, func(m dictionary.Match) bool {
 		return p.Dict.IsGuess(m) || !slices.ContainsFunc(p.entityStages, func(st *Stage) bool { return st.entityType(m) != "" })
 	})
-	if st.Reading.Fields {
+	if st.RawText.AtSpaces {
 		d.matchedWords = words
 		d.matches = widened(d.matches, words, d.Text)
 	}

@@ -36,7 +36,7 @@ func (p *Pipeline) Tag(d *Doc) error {
 	defer st.release(w)
 	d.Names = st.Labels
 	for tokens := range d.sequences(st) {
-		if _, err := w.answer(d, tokens, p.Dict, nil); err != nil {
+		if _, err := w.decodeAsAsked(d, tokens, p.Dict, nil); err != nil {
 			return err
 		}
 		first := len(d.Labels)
@@ -62,7 +62,7 @@ func (p *Pipeline) FindEntities(d *Doc, weigh bool) error {
 	w := st.borrow()
 	defer st.release(w)
 	for tokens := range d.sequences(st) {
-		l, err := w.answer(d, tokens, p.Dict, nil)
+		l, err := w.decodeAsAsked(d, tokens, p.Dict, nil)
 		if err != nil {
 			return err
 		}
@@ -98,11 +98,11 @@ type weighedSpan struct {
 func (p *Pipeline) entities(w *worker, l Lattice, d *Doc, tokens []Span, weigh bool) ([]weighedSpan, error) {
 	spans, err := w.addEntities(w.entities[:0], l, weigh)
 	for _, st := range p.entityStages {
-		if err != nil || st == w.Stage || w.Reading.Chunks || !st.suits(w.Stage) {
+		if err != nil || st == w.Stage || w.RawText.Chunks || !st.suits(w.Stage) {
 			continue
 		}
 		other := st.borrow()
-		if l, err = other.answer(d, tokens, p.Dict, nil); err == nil {
+		if l, err = other.decodeAsAsked(d, tokens, p.Dict, nil); err == nil {
 			spans, err = other.addEntities(spans, l, weigh)
 		}
 		st.release(other)
@@ -192,7 +192,7 @@ func checkQuery(st *Stage, q Query) error {
 func (p *Pipeline) answer(st *Stage, d *Doc, tokens []Span, q Query) (tagging corpus.Tagging, err error) {
 	w := st.borrow()
 	defer st.release(w)
-	l, err := w.answer(d, tokens, p.Dict, q.Allowed)
+	l, err := w.decodeAsAsked(d, tokens, p.Dict, q.Allowed)
 	if err != nil {
 		return corpus.Tagging{}, err
 	}

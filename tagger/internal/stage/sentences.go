@@ -14,7 +14,7 @@ const maxRecordLen = 4096
 
 // sequences yields the tokens of each sequence that st labels by itself.
 func (d *Doc) sequences(st *Stage) iter.Seq[[]Span] {
-	return d.Sentences(st.Reading.Records, st.MarksSpans() && !st.Reading.Records)
+	return d.Sentences(st.RawText.Records, st.MarksSpans() && !st.RawText.Records)
 }
 
 // Sentences yields the tokens of each sentence, or of each line if they are records.

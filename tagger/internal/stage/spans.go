@@ -54,7 +54,7 @@ func (d *Definition) labelSpans(spans []scheme.Span, n int) []string {
 
 // SpansOf returns the spans that some labels mark, or the fields of a record with plain ones.
 func (d *Definition) SpansOf(labels []string) []scheme.Span {
-	if d.Scheme == scheme.None && d.Reading.Records {
+	if d.Scheme == scheme.None && d.RawText.Records {
 		return scheme.Runs(labels)
 	}
 	return d.Scheme.Spans(labels)

@@ -56,7 +56,7 @@ type Definition struct {
 
 	Vocabulary *wire.Set // the training words
 	Table      Table
-	Reading    Reading
+	RawText    RawText
 	Training   Training
 }
 
@@ -87,9 +87,9 @@ type Table struct {
 	Attributes        bool   // the input must bring attributes
 }
 
-// Reading says how a stage reads raw text, so that it sees what its corpus showed.
-type Reading struct {
-	Fields      bool // tokens lie between white space
+// RawText says how a stage reads raw text, so that it sees what its corpus showed.
+type RawText struct {
+	AtSpaces    bool // tokens lie between white space
 	Records     bool // a line is one sequence, and is not cut into sentences
 	Chunks      bool // the spans cover most of a sentence, so they are no names
 	SpacedSpans bool // a span of Chinese may hold a space
@@ -174,7 +174,7 @@ func (st *Stage) Splits() bool {
 func (st *Stage) MarksSpans() bool { return st.GivesLabels() && st.Scheme != scheme.None }
 
 // FindsEntities reports whether the stage marks spans, or gives the fields of records.
-func (st *Stage) FindsEntities() bool { return st.MarksSpans() || st.Reading.Records }
+func (st *Stage) FindsEntities() bool { return st.MarksSpans() || st.RawText.Records }
 
 // ReadsCharacters reports whether the stage labels characters.
 func (d *Definition) ReadsCharacters() bool {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/seqtag/seqtag/internal/memory"
-	"github.com/seqtag/seqtag/models/crf"
 )
 
 const defaultPatience = 50
@@ -20,6 +19,7 @@ type Watcher struct {
 	patience   int
 	start      time.Time
 	last, best Progress
+	gaveUp     bool
 	improved   int // the last iteration that beat every earlier one
 }
 
@@ -51,14 +51,15 @@ func (w *Watcher) Step(p Progress, scoreDev func() (float64, error), keep func()
 	if w.job.Progress != nil {
 		w.job.Progress(p)
 	}
-	return w.best.Iteration == 0 || p.Iteration-w.improved < w.patience
+	w.gaveUp = w.best.Iteration > 0 && p.Iteration-w.improved >= w.patience
+	return !w.gaveUp
 }
 
 // Conclude records why training stopped, and reports whether the kept weights are to replace the last.
-func (w *Watcher) Conclude(stop crf.Stop, objective float64) (useKept bool) {
+func (w *Watcher) Conclude(stop string, objective float64) (useKept bool) {
 	record := &w.job.Stage.Training
-	record.Stop, record.Objective, record.Iterations = string(stop), objective, w.last.Iteration
-	if stop == crf.Asked {
+	record.Stop, record.Objective, record.Iterations = stop, objective, w.last.Iteration
+	if w.gaveUp {
 		record.Stop = fmt.Sprintf("no better dev score in %d iterations", w.patience)
 	}
 	w.job.Logf("stopped after %d iterations: %s", record.Iterations, record.Stop)

@@ -12,8 +12,8 @@ import (
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
-// chooseReading makes a new stage read raw text as its corpus was read.
-func (l *labelling) chooseReading() {
+// chooseRawText makes a new stage read raw text as its corpus was read.
+func (l *labelling) chooseRawText() {
 	d := &l.definition
 	if d.Table.Attributes || d.Kind.Traits().MarksWords {
 		return
@@ -24,17 +24,17 @@ func (l *labelling) chooseReading() {
 		c.add(&sample[i], d.Scheme, !l.writing.Unspaced)
 	}
 	if l.base != nil {
-		d.Reading = l.base.Reading
+		d.RawText = l.base.RawText
 	} else {
-		d.Reading = stage.Reading{Fields: !l.writing.Unspaced && !l.writing.Characters && c.showsFields(), Records: c.showsRecords(d.Scheme, l.seen)}
-		d.Reading.Chunks = d.Scheme != scheme.None && !d.Reading.Records && c.showsChunks()
+		d.RawText = stage.RawText{AtSpaces: !l.writing.Unspaced && !l.writing.Characters && c.showsFields(), Records: c.showsRecords(d.Scheme, l.seen)}
+		d.RawText.Chunks = d.Scheme != scheme.None && !d.RawText.Records && c.showsChunks()
 	}
-	d.Reading.SpacedSpans = d.Reading.SpacedSpans || c.showsSpacedSpans()
-	if d.Reading.Fields {
+	d.RawText.SpacedSpans = d.RawText.SpacedSpans || c.showsSpacedSpans()
+	if d.RawText.AtSpaces {
 		l.decidef("raw text: split at white space, by the tokenizer fields, as the rules would cut %d of the corpus's %d tokens",
 			c.cutTokens, c.tokens)
 	}
-	if d.Reading.Records {
+	if d.RawText.Records {
 		l.decidef("raw text: each line is one record with fields, and is not cut into sentences")
 	}
 }
