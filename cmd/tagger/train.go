@@ -83,7 +83,7 @@ func (r *trainRun) flags() []cli.Flag {
 			DefaultText: "suits the task, and with --init the size of the corpus", Action: r.parseL2},
 		number("min-count", "drop attributes seen fewer than `N` times", "1", &o.MinCount),
 		&cli.Float64Flag{Name: "min-weight", Usage: "drop weights smaller than `X`, and keep the rest in 16 bits",
-			DefaultText: "0.025 for built-in templates on over 500,000 tokens", Destination: &o.MinWeight},
+			DefaultText: "0.025 for built-in templates on over 500,000 tokens; 0.5 for a segmenter there", Destination: &o.MinWeight},
 		text("weights", "which `PAIRS` of attribute and label get a weight: seen, all or frequent",
 			"frequent, which is all for frequent attributes", (*string)(&o.Weights)),
 		text("trainer", "`NAME`: lbfgs, to the optimum, or online, a few stochastic passes", "lbfgs", (*string)(&o.Trainer)),

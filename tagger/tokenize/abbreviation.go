@@ -33,7 +33,7 @@ func abbreviationKind(word, rest string) abbreviation {
 		"calif", "fla", "va", "conn", "feat", "prod", "dir", "amb", "atty", "fr", "pt", "rt", "wm",
 		"assoc", "asst", "supt", "brig", "insp", "mme", "mlle", "ste":
 		return freeIf(capital)
-	case "no", "nos", "vol", "fig", "figs", "sec", "ch", "para", "art", "pp", "p", "c", "ca", "eq", "sun":
+	case "no", "nos", "vol", "fig", "figs", "sec", "sect", "ch", "chap", "para", "art", "pp", "p", "c", "ca", "eq", "sun":
 		if isASCIIDigit(next) {
 			return leadingAbbreviation
 		}
@@ -64,11 +64,12 @@ func goesOnAfter(word, rest string) bool {
 	if isASCIIDigit(byteAt(number, 0)) || digits > 1 && !isASCIILetter(byteAt(number, digits)) {
 		// A number that begins a sentence counts what follows it: "I met Bob. 4 people came."
 		next := nextWord(number, digits)
-		return isNoWord || len(word) < longest && (capital && next == "" || isASCIILower(byteAt(next, 0)) && isFunctionWord(next))
+		return isNoWord || capital && len(word) < longest && (next == "" || isASCIILower(byteAt(next, 0)) && isFunctionWord(next))
 	}
 	switch next := rest[:skip(rest, 0, isASCIIAlnum)]; next {
 	case "of", "and", "or", "to", "for", "in", "per", "from", "with", "at", "by", "on", "later", "ago", "was", "were":
-		return capital || len(word) < longest
+		const longestUnit = len("min")
+		return capital || isNoWord || len(word) <= longestUnit
 	default: // people who type no capitals begin with these too, and iPhone has its own
 		return (capital || isNoWord) && next != "" && skip(next, 0, isASCIILower) == len(next) && !isSubject(next) && !isDeterminer(next)
 	}

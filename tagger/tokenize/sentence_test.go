@@ -35,6 +35,7 @@ func TestSentenceLen(t *testing.T) {
 		"Franz Joseph I. took great care. |Henry VIII. was king. |So was I. |Nobody knew.",
 		"See Thm. 4 for it, Prop. 2.1, Eqn. (3) and sect. 5 of Alg. 1 in Lem. 7 and Ch. IV of it. |It holds.",
 		"Add 2 tbsp. sugar, and 10 min. later the Aplo. lineatus.",
+		"18 people died. |149 of the rest left. |and so did we.",
 		"I met Bob. |4 people came. |We love Tom. |iPhone sales rose. |So do I. |we watch TV. |20 more left.",
 		"(It rained. |We left.) |Sad :( Went home. |Fine (really).",
 	} {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -172,5 +173,12 @@ func TestEveryAnswerDescribesTheRoundedModel(t *testing.T) {
 	}
 	if narrow < 10 {
 		t.Errorf("only %d models were narrow", narrow)
+	}
+}
+
+func TestTheHelpGivesTheTrueLeastWeight(t *testing.T) {
+	flags := string(must(os.ReadFile("../../../cmd/tagger/train.go")))
+	if want := fmt.Sprint(largeCorpusMinWeight, " for built-in templates"); !strings.Contains(flags, want) {
+		t.Errorf("the help of --min-weight lacks %q", want)
 	}
 }
