@@ -2,6 +2,7 @@ package tokenize
 
 import (
 	"math/rand/v2"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -201,6 +202,9 @@ func TestLongUnbrokenTextLosesNothing(t *testing.T) {
 }
 
 func TestReusedBuffersAllocateNothing(t *testing.T) {
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector empties pools at random")
+	}
 	const text = "Mr. Lee doesn't drink 茶 at 10:30, see https://example.org/é. 到站了" + family + "e\u0301"
 	tokens, units := make([]Token, 0, 200), make([]Unit, 0, 200)
 	allocations := testing.AllocsPerRun(10, func() {

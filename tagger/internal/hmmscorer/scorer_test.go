@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -221,6 +222,9 @@ func TestSharedModel(t *testing.T) {
 }
 
 func TestWarmDecodingDoesNotAllocate(t *testing.T) {
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector empties pools at random")
+	}
 	for order := 1; order <= 2; order++ {
 		d := stage.Definition{Kind: stage.WordLabels, Labels: strings.Split(labelNames, "")}
 		m := stage.NewModel(stage.Rules(stage.EnglishRules)).WithLabeller(stage.New(d, estimate(t, animals, order, 1)))
