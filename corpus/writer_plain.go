@@ -31,9 +31,11 @@ func (w *TextWriter) appendPlain(places []Offsets, labels []int, names []string)
 	format, text, p := w.encoder.Format, w.text.Text, &w.plain
 	from, to := places[0].Start, places[len(places)-1].End
 	switch {
-	case format != JSONL && format != Words && (format != Slash || len(labels) == 0), !w.isValid, !areInOrder(places, text):
+	case format != JSONL && format != Words && (format != Slash || len(labels) == 0), !w.isValid:
 		return nil, false
-	case !p.load(text[from:to], format == JSONL), len(labels) > 0 && !p.name(names, format):
+	case from < 0 || from > to || to > len(text) || to < len(text) && !utf8.RuneStart(text[to]):
+		return nil, false
+	case !p.load(text[from:to], format == JSONL), !p.holdsInOrder(places), len(labels) > 0 && !p.name(names, format):
 		return nil, false
 	case format == JSONL:
 		return p.appendObjects(appendComma(w.buffer, w.parts), places, labels, &w.offsets), true
@@ -57,17 +59,20 @@ func (w *TextWriter) appendPlain(places []Offsets, labels []int, names []string)
 	return dst[:len(dst)-1], true
 }
 
-// areInOrder reports whether the places follow each other in a text, and cut no character.
-func areInOrder(places []Offsets, text string) bool {
-	end, inside := 0, false
-	for _, p := range places {
-		if p.Start < end || p.End <= p.Start || p.End > len(text) {
+// holdsInOrder reports whether the places follow each other in the stretch, and cut no character.
+func (p *plainWriter) holdsInOrder(places []Offsets) bool {
+	from, padded := places[0].Start, p.padded
+	end, gaps, inside := 0, 0, byte(0)
+	for _, place := range places {
+		start, next := place.Start-from, place.End-from
+		if uint(start) >= uint(len(padded)) || uint(next) >= uint(len(padded)) {
 			return false
 		}
-		inside = inside || !utf8.RuneStart(text[p.Start]) || p.End < len(text) && !utf8.RuneStart(text[p.End])
-		end = p.End
+		gaps |= (start - end) | (next - start - 1) // negative if any is
+		inside |= padded[start]&^(padded[start]<<1) | padded[next]&^(padded[next]<<1)
+		end = next
 	}
-	return !inside
+	return gaps >= 0 && inside < utf8.RuneSelf
 }
 
 // load takes a stretch of text, and reports whether it is plain. It looks at eight bytes

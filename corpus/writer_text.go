@@ -55,7 +55,9 @@ func (f Format) HasOffsets() bool { return f == JSONL || f == Spans }
 
 // Begin starts on text.Text. In CoNLL-U, its sentences are numbered from 1 after id and a hyphen.
 func (w *TextWriter) Begin(text *Sentence, id string) error {
-	w.entities.reset()
+	if w.hasEntities {
+		w.entities.reset()
+	}
 	w.buffer = w.buffer[:0]
 	w.line = line{text: text, id: id, probability: 1, offsets: offsetWriter{text: text.Text, unit: w.encoder.Offsets}}
 	w.isValid = text.Text == text.validText || utf8.ValidString(text.Text)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"runtime"
 	"runtime/debug"
 	"sync"
 )
@@ -15,14 +14,12 @@ const (
 )
 
 // The ballast is never touched, so it takes no memory. It counts as heap, though, and
-// without it a small heap would be collected so often that threads wait for each other.
+// without it a small heap would be collected so often that it slows the work.
 var keepBallast = sync.OnceValue(func() []byte { return make([]byte, 32<<20) })
 
 // paceForManyLines is called late, since collecting would only delay the answer to one line.
 var paceForManyLines = sync.OnceFunc(func() {
-	if runtime.GOMAXPROCS(0) > 1 {
-		keepBallast()
-	}
+	keepBallast()
 	paceCollector(usualPercent)
 })
 
