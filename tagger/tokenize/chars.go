@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
 )
 
 // byteAt returns text[i], or 0 outside the text.
@@ -47,7 +49,7 @@ func skip(text string, i int, in func(byte) bool) int {
 func lettersEnd(text string, i int) int {
 	const ones, high = 0x0101010101010101, 0x8080808080808080
 	for ; i+8 <= len(text); i += 8 {
-		eight := eightBytes(text[i:])
+		eight := ascii.EightBytes(text[i:])
 		small := (eight | 0x20*ones) &^ high
 		letters := (small + (0x80-'a')*ones) &^ (small + (0x7F-'z')*ones) &^ eight
 		if others := high &^ letters; others != 0 {
@@ -57,16 +59,9 @@ func lettersEnd(text string, i int) int {
 	return skip(text, i, isASCIILetter)
 }
 
-// eightBytes reads the start of text as a little-endian number, in one load.
-func eightBytes(text string) uint64 {
-	_ = text[7]
-	return uint64(text[0]) | uint64(text[1])<<8 | uint64(text[2])<<16 | uint64(text[3])<<24 |
-		uint64(text[4])<<32 | uint64(text[5])<<40 | uint64(text[6])<<48 | uint64(text[7])<<56
-}
-
 func isASCII(text string) bool {
 	for ; len(text) >= 8; text = text[8:] {
-		if eightBytes(text)&0x8080808080808080 != 0 {
+		if ascii.EightBytes(text)&0x8080808080808080 != 0 {
 			return false
 		}
 	}

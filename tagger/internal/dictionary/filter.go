@@ -1,10 +1,10 @@
 package dictionary
 
 import (
-	"encoding/binary"
 	"math/bits"
 
 	"github.com/seqtag/seqtag/internal/keys"
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
 )
 
 // A filter is a blocked Bloom filter. It is small enough to stay in the cache, and
@@ -66,7 +66,7 @@ func opensWithTriple(eight uint64) bool { return eight&0xF0_C0C0F0_C0C0F0 == 0xE
 // addOpening notes the first three characters of a word if they are such, and otherwise
 // its first two symbols. The first two choose the block, so one load answers for a pair too.
 func (f filter) addOpening(word string) {
-	eight := eightBytes(word[:min(len(word), 8)] + "        ")
+	eight := ascii.EightBytes(word[:min(len(word), 8)] + "        ")
 	key := pairKey(eight)
 	if len(word) >= tripleLen && opensWithTriple(eight) {
 		*f.block(key) |= triplePattern(key, word[7], word[8])
@@ -96,9 +96,6 @@ func triplePattern(pair uint64, middle, last byte) uint64 {
 }
 
 const multiplier = 0x9e3779b97f4a7c15
-
-// eightBytes reads the start of text as a little-endian number, in one load.
-func eightBytes(text string) uint64 { return binary.LittleEndian.Uint64([]byte(text[:8])) }
 
 // symbolAt returns the character at text[i] if it is three bytes long, as Chinese
 // ones are, and otherwise one byte.

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/internal/layer"
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
 )
 
 // A Lexicon returns the probability of a word that the model knows, or 1 if it cannot
@@ -59,7 +60,7 @@ func (m *Matcher) knows(s layer.Span) bool {
 
 // isLongTerm reports whether a word is known, Chinese and three characters or more.
 func (m *Matcher) isLongTerm(s layer.Span) bool {
-	return s.End-s.Start >= tripleLen && opensWithTriple(eightBytes(s.In(m.text))) && m.knows(s)
+	return s.End-s.Start >= tripleLen && opensWithTriple(ascii.EightBytes(s.In(m.text))) && m.knows(s)
 }
 
 func endsInNumeral(text string) bool {

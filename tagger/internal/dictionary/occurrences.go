@@ -5,6 +5,7 @@ import (
 
 	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/vec"
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
 )
 
 // A Matcher is one goroutine's memory for matching. The zero value is ready, and
@@ -40,20 +41,18 @@ func (m *Matcher) markStarts(words []layer.Span) {
 		i += markTriples(starts[i:], text[i:], m.d.openings)
 		starts[i] = bit(m.d.openings.has(openingKey(text, i), isPrefix)) * mayStart
 		_, size := symbolAt(text, i)
-		for i += size; i < len(text) && isAlnum(text[i-1]) && isAlnum(text[i]); { // one atom
+		for i += size; i < len(text) && ascii.IsAlnum(text[i-1]) && ascii.IsAlnum(text[i]); { // one atom
 			i++
 		}
 	}
 }
-
-func isAlnum(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 }
 
 // markTriples marks for as long as three characters of three bytes lie ahead, and returns
 // where it stopped. It sees nearly all of a Chinese text, so no branch waits for the filter.
 func markTriples(starts []byte, text string, openings filter) (i int) {
 	starts = starts[:len(text)]
 	for ; i < len(text)-8; i += 3 {
-		eight := eightBytes(text[i : i+8])
+		eight := ascii.EightBytes(text[i : i+8])
 		if !opensWithTriple(eight) {
 			break
 		}

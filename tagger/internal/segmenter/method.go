@@ -12,6 +12,7 @@ import (
 	"github.com/seqtag/seqtag/internal/parallel"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/models/crf"
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
 	"github.com/seqtag/seqtag/tagger/internal/crfscorer"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/tokenize"
@@ -164,7 +165,7 @@ func exampleOf(s *corpus.Sentence, gold []int32) example {
 			bond = tokenize.Joined
 		}
 		// A corpus of words has lost the space between two Latin ones.
-		if bond == tokenize.Cut && t > 0 && isAlnum(s.Words[t-1][0]) && isAlnum(character[0]) {
+		if bond == tokenize.Cut && t > 0 && ascii.IsAlnum(s.Words[t-1][0]) && ascii.IsAlnum(character[0]) {
 			text = append(text, ' ')
 			e.bonds = append(e.bonds, tokenize.Cut)
 		}

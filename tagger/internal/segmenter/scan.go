@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/internal/layer"
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
 	"github.com/seqtag/seqtag/tagger/internal/numeral"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
@@ -37,7 +38,7 @@ func (a *alphabet) scanByRule(pieces []piece, n int, text string, i int, cut int
 		return n, end, certain
 	}
 	symbol := a.symbolOf(text[i:end])
-	if c := text[i]; (c == '-' || c == '_') && end == i+1 && i > 0 && end < len(text) && isAlnum(text[i-1]) && isAlnum(text[end]) {
+	if c := text[i]; (c == '-' || c == '_') && end == i+1 && i > 0 && end < len(text) && ascii.IsAlnum(text[i-1]) && ascii.IsAlnum(text[end]) {
 		symbol = link
 	}
 	if spelled := spelledAround(pieces[:n], text, i); spelled.End > 0 {
@@ -47,7 +48,7 @@ func (a *alphabet) scanByRule(pieces []piece, n int, text string, i int, cut int
 		for end < spelled.End {
 			_, end, _, cutAfter = tokenize.PieceAt(text, end)
 		}
-		goesOn := end > spelled.End && isAlnum(text[spelled.End]) // as the figures of 百分之3kg do
+		goesOn := end > spelled.End && ascii.IsAlnum(text[spelled.End]) // as the figures of 百分之3kg do
 		symbol, cutBefore, cutAfter = number, spelled.CutBefore, cutAfter || spelled.CutAfter && !goesOn
 	}
 	p := &pieces[n]
@@ -69,8 +70,6 @@ func spelledAround(before []piece, text string, i int) numeral.Number {
 	}
 	return numeral.Around(text, 0, i)
 }
-
-func isAlnum(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 }
 
 func cutIf(must bool) int32 {
 	if must {
