@@ -1,6 +1,10 @@
 package tokenize
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
+)
 
 // An abbreviation says what the period after a word means.
 type abbreviation uint8
@@ -66,7 +70,7 @@ func goesOnAfter(word, rest string) bool {
 		next := nextWord(number, digits)
 		return isNoWord || capital && len(word) < longest && (next == "" || isASCIILower(byteAt(next, 0)) && isFunctionWord(next))
 	}
-	switch next := rest[:skip(rest, 0, isASCIIAlnum)]; next {
+	switch next := rest[:skip(rest, 0, ascii.IsAlnum)]; next {
 	case "of", "and", "or", "to", "for", "in", "per", "from", "with", "at", "by", "on", "later", "ago", "was", "were":
 		const longestUnit = len("min")
 		return capital || isNoWord || len(word) <= longestUnit

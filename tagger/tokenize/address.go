@@ -3,6 +3,8 @@ package tokenize
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
 )
 
 // The standards' limits also bound the look-ahead from each word, which keeps
@@ -23,10 +25,10 @@ func AddressEnd(text string, i int) int {
 // addressEnd returns the end of the URL or e-mail address that starts at i, or
 // i if there is none.
 func addressEnd(text string, i int) int {
-	if !isASCIIAlnum(text[i]) {
+	if !ascii.IsAlnum(text[i]) {
 		return i
 	}
-	first := skip(text, i, isASCIIAlnum)
+	first := skip(text, i, ascii.IsAlnum)
 	if !isOneOf(byteAt(text, first), ":@.-_+%'") {
 		return i
 	}
@@ -39,7 +41,7 @@ func addressEnd(text string, i int) int {
 	mailbox := i
 	if text[first] == ':' && strings.EqualFold(text[i:first], "mailto") {
 		mailbox = first + 1
-	} else if isOneOf(byteAt(text, i-1), ".-_") && isASCIIAlnum(byteAt(text, i-2)) {
+	} else if isOneOf(byteAt(text, i-1), ".-_") && ascii.IsAlnum(byteAt(text, i-2)) {
 		return i // the word before has already looked this way
 	}
 	if end := emailEnd(text, mailbox); end > mailbox {
@@ -50,7 +52,7 @@ func addressEnd(text string, i int) int {
 
 func emailEnd(text string, i int) int {
 	at := skip(text[:min(len(text), i+maxMailboxLen)], i, func(c byte) bool {
-		return isASCIIAlnum(c) || isOneOf(c, ".-_+%'")
+		return ascii.IsAlnum(c) || isOneOf(c, ".-_+%'")
 	})
 	if at == i || byteAt(text, at) != '@' {
 		return i
@@ -86,9 +88,9 @@ func bareURLEnd(text string, i int) int {
 // hostEnd returns the end of the host name at i and the start of its last label.
 func hostEnd(text string, i int) (end, lastLabel int) {
 	text = text[:min(len(text), i+maxHostLen)]
-	end, lastLabel = skip(text, i, isASCIIAlnum), i
-	for end > i && isOneOf(byteAt(text, end), ".-") && isASCIIAlnum(byteAt(text, end+1)) {
-		next := skip(text, end+1, isASCIIAlnum)
+	end, lastLabel = skip(text, i, ascii.IsAlnum), i
+	for end > i && isOneOf(byteAt(text, end), ".-") && ascii.IsAlnum(byteAt(text, end+1)) {
+		next := skip(text, end+1, ascii.IsAlnum)
 		if text[end] == '.' {
 			if (isCapitalised(text[end+1:next]) || text[end+1:next] == "I") && lastLabel > i && isTopLevelDomain(text[lastLabel:end]) {
 				break // example.com.Then

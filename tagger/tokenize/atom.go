@@ -1,6 +1,10 @@
 package tokenize
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
+
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
+)
 
 // An atom is a stretch of text that neither a segmenter nor a dictionary may
 // cut: a Latin word, a number, a URL, an e-mail address, or else one grapheme.
@@ -37,7 +41,7 @@ func latinEnd(text string, i int) int {
 // starts at i, with their marks and any raised or lowered figures.
 func alnumEnd(text string, i int) int {
 	for i < len(text) {
-		if isASCIIAlnum(text[i]) && byteAt(text, i+1) < utf8.RuneSelf {
+		if ascii.IsAlnum(text[i]) && byteAt(text, i+1) < utf8.RuneSelf {
 			i++
 			continue
 		}

@@ -32,7 +32,6 @@ func isASCIIDigit(c byte) bool  { return c-'0' < 10 }
 func isASCIIUpper(c byte) bool  { return c-'A' < 26 }
 func isASCIILower(c byte) bool  { return c-'a' < 26 }
 func isASCIILetter(c byte) bool { return isASCIILower(c | 0x20) }
-func isASCIIAlnum(c byte) bool  { return isASCIILetter(c) || isASCIIDigit(c) }
 
 func isOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
 

@@ -1,6 +1,10 @@
 package tokenize
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
+)
 
 // appendWord appends the word text[start:end], as two tokens if it is a
 // contraction. Clitics such as 's never get here: they begin a token anyway.
@@ -99,7 +103,7 @@ func previousWord(text string, start int) string {
 // nextWord returns the word after the white space at end. A compound such as
 // all-time is one word, and so is a borrowed phrase such as "a priori".
 func nextWord(text string, end int) string {
-	inWord := func(c byte) bool { return isASCIIAlnum(c) || c == '-' || c == '/' }
+	inWord := func(c byte) bool { return ascii.IsAlnum(c) || c == '-' || c == '/' }
 	start := skipSpace(text, end)
 	end = skip(text, start, inWord)
 	if text[start:end] == "a" {

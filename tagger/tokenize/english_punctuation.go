@@ -3,6 +3,8 @@ package tokenize
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
 )
 
 // punctuationEnd returns the end of the token at i, which starts with neither a
@@ -35,7 +37,7 @@ func punctuationEnd(text string, i int) int {
 		fallthrough
 	case '*', '+', '_', '~', '#', '$', '/', '\\', '^', ',', '`', '@':
 		if isOneOf(c, "@#") && afterSpace(text, i) && isASCIILetter(byteAt(text, end)) {
-			return skip(text, end, func(c byte) bool { return isASCIIAlnum(c) || c == '_' }) // a handle or hashtag
+			return skip(text, end, func(c byte) bool { return ascii.IsAlnum(c) || c == '_' }) // a handle or hashtag
 		}
 		return skip(text, i, func(next byte) bool { return next == c })
 	case '\'':
@@ -101,7 +103,7 @@ func emoticonEnd(text string, i int) int {
 			}
 		}
 	}
-	if isASCIIAlnum(byteAt(text, end)) {
+	if ascii.IsAlnum(byteAt(text, end)) {
 		return i
 	}
 	return end

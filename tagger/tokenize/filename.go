@@ -1,6 +1,10 @@
 package tokenize
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
+)
 
 // maxFileNameLen bounds the look-ahead for an extension from each word.
 const maxFileNameLen = 64
@@ -8,14 +12,14 @@ const maxFileNameLen = 64
 // fileNameEnd returns the end of a name such as report-v2.pdf, Node.js, .NET, 3.x,
 // java.util.regex or the fmt.Println of fmt.Println(x) at i, or i if there is none.
 func fileNameEnd(text string, i int) int {
-	at := skip(text, i, isASCIIAlnum)
+	at := skip(text, i, ascii.IsAlnum)
 	if at == i {
 		return bareExtensionEnd(text, i)
 	}
 	end, dottedWords := i, 0
 	numbered := isASCIIDigit(text[i]) // 1.install.2.restart is a list
-	for at-i < maxFileNameLen && isOneOf(byteAt(text, at), "._-") && isASCIIAlnum(byteAt(text, at+1)) {
-		next := skip(text, at+1, isASCIIAlnum)
+	for at-i < maxFileNameLen && isOneOf(byteAt(text, at), "._-") && ascii.IsAlnum(byteAt(text, at+1)) {
+		next := skip(text, at+1, ascii.IsAlnum)
 		if part := text[at+1 : next]; text[at] == '.' {
 			numbered = numbered || isASCIIDigit(part[0])
 			if len(part) > 1 && isASCIILower(part[0]) {

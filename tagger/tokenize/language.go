@@ -1,5 +1,7 @@
 package tokenize
 
+import "github.com/seqtag/seqtag/tagger/internal/ascii"
+
 // The evidence that IsChinese weighs. Chinese text borrows English names and
 // terms freely, but not the words that hold an English sentence together.
 const (
@@ -65,7 +67,7 @@ func weighsChinese(text string) bool {
 			if end > i {
 				break
 			}
-			end = skip(text, i, isASCIIAlnum)
+			end = skip(text, i, ascii.IsAlnum)
 			// In mid-line a capital marks a title, as in 我爱听The Sound Of Silence.
 			if (latinWords+hanRuns == 0 || isASCIILower(text[i])) && isFunctionWord(text[i:end]) {
 				lead -= functionWordWeight

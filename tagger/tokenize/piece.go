@@ -3,6 +3,8 @@ package tokenize
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
 )
 
 // PieceAt applies the rules of [AppendUnits] a piece at a time, all but those for numbers
@@ -10,7 +12,7 @@ import (
 // that are Joined, and whether a word must begin at each of its edges. White space
 // gives an empty piece, after it.
 func PieceAt(text string, i int) (start, end int, cutBefore, cutAfter bool) {
-	if end := skip(text, i, isASCIIAlnum); end > i && endsPlainly(text, end) {
+	if end := skip(text, i, ascii.IsAlnum); end > i && endsPlainly(text, end) {
 		return i, end, false, false
 	}
 	if isCommonHanAt(text, i) {

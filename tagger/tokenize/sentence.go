@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
 )
 
 const (
@@ -99,7 +101,7 @@ func isSmiley(token string) bool {
 
 // trails reports whether next, coming after a stop, is still part of the ending.
 func trails(text string, last, next Span) bool {
-	if isASCIIAlnum(byteAt(text, next.Start)) && byteAt(text, next.Start+1) < utf8.RuneSelf || isCommonHanAt(text, next.Start) {
+	if ascii.IsAlnum(byteAt(text, next.Start)) && byteAt(text, next.Start+1) < utf8.RuneSelf || isCommonHanAt(text, next.Start) {
 		return false
 	}
 	token := next.In(text)
@@ -167,7 +169,7 @@ func inAside(text string, start, i int) bool {
 // opensSentence reports whether the text at i, which touches a stop, looks like
 // the first word of a sentence rather than the rest of a name in a program.
 func opensSentence(text string, i int) bool {
-	end := skip(text, i, isASCIIAlnum)
+	end := skip(text, i, ascii.IsAlnum)
 	word := text[i:end]
 	if word == "I" || word == "A" {
 		return byteAt(text, end) == ' ' || apostropheLen(text, end) > 0
@@ -179,7 +181,7 @@ func opensSentence(text string, i int) bool {
 // list number or of a name in a program.
 func periodEndsSentence(text string, start, period, next int) bool {
 	wordStart := period
-	for wordStart > start && (isASCIIAlnum(text[wordStart-1]) || text[wordStart-1] == '.') {
+	for wordStart > start && (ascii.IsAlnum(text[wordStart-1]) || text[wordStart-1] == '.') {
 		wordStart--
 	}
 	word := text[wordStart:period]

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
 )
 
 // A Bond says whether a word may begin at a [Unit].
@@ -51,7 +53,7 @@ func AppendUnits(dst []Unit, text string) []Unit {
 			i += hanLen
 			bond = Cut
 		default:
-			end := skip(text, i, isASCIIAlnum)
+			end := skip(text, i, ascii.IsAlnum)
 			if end == i || !isCommonHanAt(text, end) {
 				dst, i, bond = appendPiece(dst, text, i, bond)
 				continue
