@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
@@ -11,7 +12,7 @@ import (
 func joinBySentence(text string, rest []tokenize.Span, parts []Analysis, nBest int) []Analysis {
 	var sentences []Analysis
 	for len(parts) > 0 {
-		length := tokenize.SentenceSpans(text, rest)
+		length := scan.SentenceLen(text, rest)
 		n, tokens := 0, 0
 		for ; tokens < length; n++ {
 			tokens += len(parts[n].Tokens)

@@ -52,7 +52,7 @@ func TestImportInAnotherEncoding(t *testing.T) {
 	if err := os.WriteFile(path, []byte(gbk), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	wantError(t, errorOf(Open(path)), path+":11", "UTF-8", "Options.Encoding")
+	wantError(t, errorOf(Open(path)), path+":11", "save the file as UTF-8")
 	wantError(t, errorOf(Read(strings.NewReader(strings.Replace(gbk, "U0:%", "U\xb2\xe8:%", 1)))), "model:9", "UTF-8")
-	equal(t, "label", tagged(must(OpenEncoded(path, "gbk")), "茶"), "B")
+	equal(t, "label", tagged(must(Read(strings.NewReader(strings.Replace(gbk, "\xb2\xe8", "茶", 1)))), "茶"), "B")
 }

@@ -8,17 +8,12 @@ import (
 	"github.com/seqtag/seqtag/tagger/internal/modelfile"
 )
 
-// Open loads a model file, or a CRF++ text model. A model that was trained with
-// Features needs them again.
+// Open loads a model file, or a CRF++ text model in UTF-8. A model that was trained
+// with Features needs them again.
 //
 // A model's encoder is mapped where the system allows, not copied. Its file may then be
 // removed, or replaced as Save does. If it is written over in place, calls return an error.
 func Open(path string, features ...Feature) (*Tagger, error) {
-	return OpenEncoded(path, "", features...)
-}
-
-// OpenEncoded is like Open, for a CRF++ text model in an encoding such as "gbk".
-func OpenEncoded(path, encoding string, features ...Feature) (*Tagger, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -28,12 +23,12 @@ func OpenEncoded(path, encoding string, features ...Feature) (*Tagger, error) {
 	if info, err := f.Stat(); err == nil {
 		size = info.Size()
 	}
-	return newTagger(modelfile.Read(f, path, encoding, size, functionsOf(features)))
+	return newTagger(modelfile.Read(f, path, size, functionsOf(features)))
 }
 
 // Read is like Open, for a model that is not in a file.
 func Read(r io.Reader, features ...Feature) (*Tagger, error) {
-	return newTagger(modelfile.Read(r, "model", "", 0, functionsOf(features)))
+	return newTagger(modelfile.Read(r, "model", 0, functionsOf(features)))
 }
 
 // Parse loads the bytes of a model file without copying them.

@@ -52,7 +52,7 @@ func exercise(m *Tagger) {
 	m.Transitions()
 	m.Info()
 	m.Export(io.Discard)
-	if words := m.Lexicon(); words != nil {
+	if words, _ := (Language{Load: func() (*Tagger, error) { return m, nil }}).Lexicon(); words != nil {
 		words.With(nil)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/features"
 	"github.com/seqtag/seqtag/features/lexicon"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
@@ -86,7 +87,7 @@ func splitCharacters(sentences []corpus.Sentence) (split []corpus.Sentence) {
 	for _, s := range sentences {
 		var characters corpus.Sentence
 		for _, word := range s.Words {
-			units := tokenize.AppendUnits(nil, word)
+			units := scan.AppendUnits(nil, word)
 			for i, u := range units {
 				characters.Words = append(characters.Words, word[u.Start:u.End])
 				characters.Labels = append(characters.Labels, stage.PlaceInWord(i, len(units)))

@@ -61,6 +61,24 @@ type Language struct {
 	Load func() (*Tagger, error)
 }
 
+// Lexicon returns the word list of the model's main stage, or else of its segmenter, or nil.
+func (l Language) Lexicon() (*lexicon.Lexicon, error) {
+	t, err := l.Load()
+	if err != nil {
+		return nil, err
+	}
+	return cmp.Or(t.pipeline.Main.Resources.Lexicon, t.pipeline.Splitter().Resources.Lexicon), nil
+}
+
+// Clusters returns the word classes of the model's main stage, or nil.
+func (l Language) Clusters() (*features.Clusters, error) {
+	t, err := l.Load()
+	if err != nil {
+		return nil, err
+	}
+	return t.pipeline.Main.Resources.Clusters, nil
+}
+
 // LanguageOf returns the one of some languages that a corpus is in, or the zero value.
 func LanguageOf(sentences []corpus.Sentence, languages ...Language) Language {
 	sentences, _ = TokenizeRanges(sentences, nil) // Train reports a bad range

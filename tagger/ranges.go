@@ -11,6 +11,7 @@ import (
 	"github.com/seqtag/seqtag/corpus/scheme"
 	"github.com/seqtag/seqtag/internal/fold"
 	"github.com/seqtag/seqtag/internal/plaintext"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
@@ -129,10 +130,10 @@ func appendRangeSentences(dst []corpus.Sentence, whole *corpus.Sentence, tokens 
 	line := whole.Line
 	counted := 0
 	for len(tokens) > 0 {
-		n := tokenize.SentenceSpans(whole.Text, tokens)
+		n := scan.SentenceLen(whole.Text, tokens)
 		isInLine := func() bool { return !strings.Contains(whole.Text[tokens[n-1].End:tokens[n].Start], "\n") }
 		for n < len(tokens) && (labels[n][0] == 'I' || areRecords && isInLine()) {
-			n += tokenize.SentenceSpans(whole.Text, tokens[n:])
+			n += scan.SentenceLen(whole.Text, tokens[n:])
 		}
 		start, end := tokens[0].Start, tokens[n-1].End
 		if whole.Format == corpus.Brat { // the one format whose text is the lines of its file

@@ -9,8 +9,8 @@ import (
 
 	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/vec"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
-	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
 // A Term is a piece of a text for a search engine to index.
@@ -82,7 +82,7 @@ type indexer struct {
 	listed []layer.Span // the dictionary's terms
 	passed int          // of those
 
-	units []tokenize.Unit
+	units []scan.Unit
 	spans []layer.Span
 	sizes []int
 }
@@ -91,11 +91,11 @@ func (x *indexer) reset(p *stage.Pipeline, d *stage.Doc) {
 	x.known, x.text = p.WordList, d.Text
 	x.listed, x.passed = p.DictionaryTerms(x.listed[:0], d), 0
 	clear(vec.Resize(&x.places, len(d.Text)+1))
-	x.units = tokenize.AppendUnits(x.units[:0], d.Text)
+	x.units = scan.AppendUnits(x.units[:0], d.Text)
 	for _, u := range x.units {
 		x.places[u.End] = unitBoundary
 		x.places[u.Start] = unitBoundary
-		if u.Bond == tokenize.Joined {
+		if u.Bond == scan.Joined {
 			x.places[u.Start] = noBoundary
 		}
 	}

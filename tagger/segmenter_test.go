@@ -44,7 +44,7 @@ func TestMinCountLetsASegmenterFitInMemory(t *testing.T) {
 
 func TestASegmenterExplainsTheWordsThatItGives(t *testing.T) {
 	const text = "他在 北京读MP3书。"
-	m := must(trained("chinese").Segmenter())
+	m := must(trained("chinese").WithStage("split"))
 	words, s := must(m.Segment(text)), must(m.Sentence(text))
 	for i, at := range s.Offsets {
 		e := must(m.Explain(s, i))

@@ -55,7 +55,7 @@ func TestASegmenterKeepsItsDictionary(t *testing.T) {
 	const text = "他在北京读书。"
 	words := trained("chinese").WithDict(dictionaryOf("在北京\tADV"))
 	want := strings.Fields("他 在北京 读书 。")
-	equal(t, "Segmenter", texts(must(must(words.Segmenter()).Segment(text))), want)
+	equal(t, "Segmenter", texts(must(must(words.WithStage("split")).Segment(text))), want)
 	borrowing := trained("chinese hmm").WithSegmenter(words)
 	equal(t, "WithSegmenter", texts(must(borrowing.Tag(text))), want)
 	equal(t, "with another dictionary", texts(must(borrowing.WithDict(dictionaryOf("书。")).Segment(text)))[1], "在北京")

@@ -13,8 +13,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/seqtag/seqtag/features"
-	"github.com/seqtag/seqtag/features/lexicon"
 	"github.com/seqtag/seqtag/tagger/internal/dictionary"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/tokenize"
@@ -92,8 +90,12 @@ func (t *Tagger) WithoutScheme() *Tagger {
 }
 
 // WithStage returns a tagger whose main stage is the named one. The name
-// "entities" also finds a stage that marks spans under another.
+// "entities" also finds a stage that marks spans under another, and "split" gives
+// the part of the model that only segments.
 func (t *Tagger) WithStage(name string) (*Tagger, error) {
+	if name == stage.SplitName {
+		return t.segmenter()
+	}
 	m, c := t.pipeline.Model, t.pipeline.Choices
 	main, err := m.Find(name)
 	if spans := m.SpanStage(); err != nil && name == stage.EntitiesName && spans != nil {
@@ -115,8 +117,7 @@ func (t *Tagger) WithThreads(n int) *Tagger {
 	return &c
 }
 
-// Segmenter returns the part of the model that only segments.
-func (t *Tagger) Segmenter() (*Tagger, error) {
+func (t *Tagger) segmenter() (*Tagger, error) {
 	first := t.pipeline.Splitter()
 	if first.Scorer == nil {
 		return nil, errors.New("this model has no segmenter of its own")
@@ -131,15 +132,3 @@ func (t *Tagger) Labels() []string {
 	}
 	return slices.Clone(t.pipeline.Main.Labels)
 }
-
-// Lexicon returns the word list that the main stage was trained with, or else the
-// segmenter, or nil.
-func (t *Tagger) Lexicon() *lexicon.Lexicon {
-	if words := t.pipeline.Main.Resources.Lexicon; words != nil {
-		return words
-	}
-	return t.pipeline.Splitter().Resources.Lexicon
-}
-
-// Clusters returns the word classes that the main stage was trained with, or nil.
-func (t *Tagger) Clusters() *features.Clusters { return t.pipeline.Main.Resources.Clusters }

@@ -60,7 +60,7 @@ func inspectCommand(con *command.Console) *cli.Command {
 				t, err = withStage(t, r.stage)
 			}
 			if err == nil && r.segmenter {
-				t, err = t.Segmenter()
+				t, err = t.WithStage("split")
 			}
 			if err != nil {
 				return err

@@ -1,8 +1,12 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
+	"fmt"
 	"io"
+	"os"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -23,8 +27,32 @@ func openModel(name, encoding, encodingFlag string) (*tagger.Tagger, error) {
 	if info := command.StatPath(name); builtIn(name) != nil && (info == nil || info.IsDir()) {
 		return builtIn(name)()
 	}
-	t, err := tagger.OpenEncoded(name, encoding)
+	t, err := openInEncoding(name, encoding)
 	return t, textio.WithEncodingFlag(err, encodingFlag)
+}
+
+func openInEncoding(path, encoding string) (*tagger.Tagger, error) {
+	if encoding == "" {
+		return tagger.Open(path)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	file := bufio.NewReader(f)
+	if head, _ := file.Peek(len(magic)); string(head) == magic {
+		return tagger.Open(path)
+	}
+	text, err := textio.ReadAll(file, path, encoding)
+	if err != nil {
+		return nil, err
+	}
+	t, err := tagger.Read(strings.NewReader(text))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return t, nil
 }
 
 // openModelArgument is openModel for a command whose input is a model, which may be "-".
@@ -56,8 +84,10 @@ func otherEncodingFlag(name, file string, encoding *string) cli.Flag {
 	}
 }
 
+const magic = "\x89SEQTAG\n"
+
 // isModel recognises a model file of any version, or a CRF++ text model, by how it starts.
 func isModel(file io.Reader) bool {
 	head, _ := io.ReadAll(io.LimitReader(file, 64))
-	return bytes.HasPrefix(head, []byte("\x89SEQTAG\n")) || bytes.HasPrefix(head, []byte("version: 100"))
+	return bytes.HasPrefix(head, []byte(magic)) || bytes.HasPrefix(head, []byte("version: 100"))
 }

@@ -34,10 +34,4 @@ func Entities(text string) ([]tagger.Token, error) {
 }
 
 // Clusters returns the model's word classes, to train with.
-func Clusters() (*features.Clusters, error) {
-	t, err := load()
-	if err != nil {
-		return nil, err
-	}
-	return t.Clusters(), nil
-}
+func Clusters() (*features.Clusters, error) { return Language.Clusters() }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/go-ego/gse"
 
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
@@ -60,7 +61,7 @@ func load(list string) (*Tokenizer, error) {
 		return nil, fmt.Errorf("gse: loading the words: %w", err)
 	}
 	t := &Tokenizer{}
-	t.units.New = func() any { return new([]tokenize.Unit) }
+	t.units.New = func() any { return new([]scan.Unit) }
 	t.frequency = func(word string) float64 {
 		// Find succeeds for a mere prefix too, but then with no frequency.
 		frequency, _, _ := segmenter.Find(strings.ToLower(word))
@@ -86,8 +87,8 @@ func (t *Tokenizer) IsWord(word string) bool {
 
 // AppendTokens implements [tokenize.Tokenizer]. gse itself allocates as it cuts.
 func (t *Tokenizer) AppendTokens(dst []tokenize.Token, text string) []tokenize.Token {
-	scratch := t.units.Get().(*[]tokenize.Unit)
-	*scratch = tokenize.AppendUnits((*scratch)[:0], text)
+	scratch := t.units.Get().(*[]scan.Unit)
+	*scratch = scan.AppendUnits((*scratch)[:0], text)
 	// Splitting first keeps NUL, which ends a key in gse's trie, away from it.
 	for units := *scratch; len(units) > 0; {
 		n := 1
@@ -103,13 +104,13 @@ func (t *Tokenizer) AppendTokens(dst []tokenize.Token, text string) []tokenize.T
 
 // endsRun reports whether gse must not see two units together. The cuts that a
 // trained segmenter is given are left out: gse would choose other words around them.
-func endsRun(text string, last, next tokenize.Unit) bool {
+func endsRun(text string, last, next scan.Unit) bool {
 	isUnreadable := func(r rune) bool { return unicode.IsControl(r) || r == utf8.RuneError }
-	return next.Bond == tokenize.Cut && (last.End < next.Start || strings.ContainsFunc(text[last.Start:next.End], isUnreadable))
+	return next.Bond == scan.Cut && (last.End < next.Start || strings.ContainsFunc(text[last.Start:next.End], isUnreadable))
 }
 
 // appendRun cuts adjacent units wherever one of gse's segments ends with a unit.
-func (t *Tokenizer) appendRun(dst []tokenize.Token, text string, units []tokenize.Unit) []tokenize.Token {
+func (t *Tokenizer) appendRun(dst []tokenize.Token, text string, units []scan.Unit) []tokenize.Token {
 	offset, limit := units[0].Start, units[len(units)-1].End
 	start := offset
 	if len(units) > 1 {

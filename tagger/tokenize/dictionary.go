@@ -5,6 +5,7 @@ import (
 
 	"github.com/seqtag/seqtag/internal/wordlist"
 	"github.com/seqtag/seqtag/tagger/internal/dictionary"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 )
 
 // An Entry is a word of a user dictionary, a lexicon or a gazetteer:
@@ -27,17 +28,8 @@ func (d *Dictionary) inner() *dictionary.Dictionary { return (*dictionary.Dictio
 // their words. A word may be repeated, to give it both a tag and a type. Of its
 // tags, or its types, the last holds, and its last entry says whether it is removed.
 func NewDictionary(entries ...Entry) (*Dictionary, error) {
-	d, err := dictionary.New(entries, nextAtom)
+	d, err := dictionary.New(entries, scan.NextAtom)
 	return (*Dictionary)(d), err
-}
-
-// nextAtom returns the end of the atom or the white space at i.
-func nextAtom(text string, i int) int {
-	if end := skipSpace(text, i); end > i {
-		return end
-	}
-	end, _ := atomEnd(text, i)
-	return end
 }
 
 // Keeps reports whether word is one of those to keep whole.

@@ -8,8 +8,10 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/tagger/internal/dictionary"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 )
 
 // removeTag, after a frequency of 0, says that the 0 is no mere count.
@@ -73,7 +75,7 @@ func (p *entryParser) cutWord(e *Entry, line string) (word, rest string, err err
 	fields := p.fields[:len(p.fields)-p.countAfterWord(p.fields)]
 	end := 0
 	for _, field := range fields {
-		end = skipSpace(line, end) + len(field)
+		end = len(line) - len(strings.TrimLeftFunc(line[end:], unicode.IsSpace)) + len(field)
 	}
 	word, rest = line[:end], line[end:]
 	if mark := p.separator(word); mark != 0 {
@@ -84,10 +86,10 @@ func (p *entryParser) cutWord(e *Entry, line string) (word, rest string, err err
 	switch {
 	case len(p.fields) > 1 && isEntityType(fields[0]) && !isEntityType(last):
 		return "", "", errTypeFirst
-	case p.Gazetteer, len(fields) == 1 && (len(p.fields) < 3 || hasHan(word) || !isEntityType(last)):
-	case len(fields) > 1 && hasHan(fields[0]) && (hasHan(fields[1]) || isInSmallLetters(word)): // pinyin, a gloss or more words
+	case p.Gazetteer, len(fields) == 1 && (len(p.fields) < 3 || scan.HasHan(word) || !isEntityType(last)):
+	case len(fields) > 1 && scan.HasHan(fields[0]) && (scan.HasHan(fields[1]) || isInSmallLetters(word)): // pinyin, a gloss or more words
 		return "", "", fmt.Errorf("%.80q is no frequency or tag; remove it or, if it belongs to the word, end the word with a tab", fields[1])
-	case rest == "" && len(last) > 2 && isInCapitals(last) && (hasHan(word) || !isInCapitals(word)):
+	case rest == "" && len(last) > 2 && isInCapitals(last) && (scan.HasHan(word) || !isInCapitals(word)):
 		p.warn(e, "read all of %q as the word, since %q is no known tag; %s", word, last, remedy)
 	case rest != "" && !isEntityType(strings.TrimSpace(rest)): // a name of several words is usual before a type
 		p.warn(e, "read the word as %q and %q as its frequency or tag; %s", word, strings.TrimSpace(rest), remedy)
@@ -102,13 +104,13 @@ func (p *entryParser) countAfterWord(fields []string) int {
 	// After a Latin name a decimal is a version, as in Python 3.12.
 	isCount := func(field string) bool {
 		_, ok := parseFrequency(field)
-		return ok && (hasHan(word) || skip(field, 0, isASCIIDigit) == len(field))
+		return ok && (scan.HasHan(word) || strings.Trim(field, "0123456789") == "")
 	}
 	switch {
 	case n == 1:
 		return 0
 	case n > 2 && isCount(last) && p.isTag(word, fields[n-2]),
-		n > 2 && isCount(fields[n-2]) && !isCount(last) && (hasHan(word) || !p.Gazetteer): // not Boeing 747 PRODUCT
+		n > 2 && isCount(fields[n-2]) && !isCount(last) && (scan.HasHan(word) || !p.Gazetteer): // not Boeing 747 PRODUCT
 		return 2
 	case isCount(last), p.Gazetteer && !strings.ContainsAny(last, commas), p.isTag(word, last), n == 2 && last == "n":
 		return 1
@@ -120,15 +122,15 @@ const commas = ",;，；"
 
 // separator returns the mark, if any, that joins a word to what looks like its fields.
 func (p *entryParser) separator(text string) rune {
-	at := strings.LastIndexFunc(text, func(r rune) bool { return !isHan(r) && strings.ContainsRune(commas+"/|:=", r) })
+	at := strings.LastIndexFunc(text, func(r rune) bool { return !scan.IsHan(r) && strings.ContainsRune(commas+"/|:=", r) })
 	if at < 0 || !strings.ContainsFunc(text[:at], unicode.IsLetter) {
 		return 0
 	}
-	mark, size := runeAt(text, at)
+	mark, size := utf8.DecodeRuneInString(text[at:])
 	word, field := text[:at], unquoted(strings.TrimSpace(text[at+size:]))
 	_, isFrequency := parseFrequency(field)
 	isComma, isField := strings.ContainsRune(commas, mark), isFrequency || field == "" || p.isTag(word, field)
-	if isComma && isField || hasHan(word) && (isField || isComma && !hasHan(field)) {
+	if isComma && isField || scan.HasHan(word) && (isField || isComma && !scan.HasHan(field)) {
 		return mark
 	}
 	return 0
@@ -137,7 +139,7 @@ func (p *entryParser) separator(text string) rune {
 // parseFrequency reads a whole number, and the 3.5 or 1e6 that gse reads too. It
 // rounds up, so that only a true 0 removes a word.
 func parseFrequency(field string) (frequency int, ok bool) {
-	if !isASCIIDigit(byteAt(field, 0)) {
+	if field == "" || field[0] < '0' || field[0] > '9' {
 		return 0, false
 	}
 	if whole, err := strconv.Atoi(field); err == nil {
@@ -156,9 +158,9 @@ func (p *entryParser) isTag(word, field string) bool {
 		"nr", "nrfg", "nrt", "ns", "nt", "nz", "nx", "eng", dictionary.Never:
 		return true
 	}
-	isSmall := skip(field, 0, func(c byte) bool { return isASCIILower(c) || c == '_' }) == len(field)
-	return isSmall && hasHan(word) || // jieba takes any small letters
-		isEntityType(field) || p.IsLabel != nil && (field != "X" || hasHan(word)) && p.IsLabel(field)
+	isSmall := !strings.ContainsFunc(field, func(r rune) bool { return (r < 'a' || r > 'z') && r != '_' })
+	return isSmall && scan.HasHan(word) || // jieba takes any small letters
+		isEntityType(field) || p.IsLabel != nil && (field != "X" || scan.HasHan(word)) && p.IsLabel(field)
 }
 
 // isEntityType knows the types of CoNLL and OntoNotes that name things.
@@ -170,7 +172,6 @@ func isEntityType(field string) bool {
 	return false
 }
 
-func hasHan(s string) bool           { return isCommonHanAt(s, 0) || strings.ContainsFunc(s, isHan) }
 func isInCapitals(s string) bool     { return strings.ToUpper(s) == s && strings.ToLower(s) != s }
 func isInSmallLetters(s string) bool { return strings.ToLower(s) == s && strings.ToUpper(s) != s }
 
@@ -180,7 +181,7 @@ func (p *entryParser) fitToModel(e *Entry) {
 		if e.Label != removeTag {
 			p.zeros++
 		}
-		if e.Word != "" && nextAtom(e.Word, 0) == len(e.Word) {
+		if e.Word != "" && scan.NextAtom(e.Word, 0) == len(e.Word) {
 			p.warn(e, "a frequency of 0 removes a word, but %q cannot be split, so it stays one token", e.Word)
 		}
 		e.Label = ""

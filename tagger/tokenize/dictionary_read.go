@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/seqtag/seqtag/internal/textio"
 	"github.com/seqtag/seqtag/tagger/internal/dictionary"
@@ -53,7 +54,7 @@ func ReadEntries(r io.Reader, name string, o DictionaryOptions) ([]Entry, error)
 	text = strings.ReplaceAll(text, "\u00a0", " ")
 	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\r", "\n"), "\n") {
 		number++
-		if line = line[skipSpace(line, 0):]; line == "" {
+		if line = strings.TrimLeftFunc(line, unicode.IsSpace); line == "" {
 			continue
 		}
 		entries = append(entries, Entry{File: name, Line: number})

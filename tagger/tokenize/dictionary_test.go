@@ -1,7 +1,6 @@
 package tokenize
 
 import (
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
@@ -34,28 +33,10 @@ func TestMatches(t *testing.T) {
 		{"numbers", "17|5|300", "17.5和4,300", ""},
 		{"addresses", "example|org|li", "https://example.org/li li@example.org", ""},
 		{"either form of an accent", "Cafe\u0301 Noir|Zoë|한국", "Café Noir Zoe\u0308 Zoë \u1112\u1161\u11ab\u1100\u116e\u11a8", "Café Noir|Zoe\u0308|Zoë|\u1112\u1161\u11ab\u1100\u116e\u11a8"},
-		{"graphemes", "👨|👧|e|葛", family + " e\u0301 葛\U000E0100", ""},
+		{"graphemes", "👨|👧|e|葛", "👨\u200D👩\u200D👧" + " e\u0301 葛\U000E0100", ""},
 	} {
 		if got := strings.ReplaceAll(joined(matches(t, c.text, strings.Split(c.words, "|")...)), "/X", ""); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.kind, got, c.want)
-		}
-	}
-}
-
-func TestMatchesCutNoAtom(t *testing.T) {
-	r := rand.New(rand.NewPCG(3, 4))
-	for range 10_000 {
-		text := randomText(r)
-		isEdge := map[int]bool{}
-		for i := skipSpace(text, 0); i < len(text); i = skipSpace(text, i) {
-			isEdge[i] = true
-			i, _ = atomEnd(text, i)
-			isEdge[i] = true
-		}
-		for _, m := range matches(t, text, "a", "s", "1", "300", ".", ",", "'", "com", "山", "山 a", "/") {
-			if !isEdge[m.Start] || !isEdge[m.End] {
-				t.Fatalf("%+q: the match %q cuts an atom", text, m.Text)
-			}
 		}
 	}
 }
@@ -104,7 +85,11 @@ func TestRemovedWordIsNeverOneToken(t *testing.T) {
 		d.Over(englishWithLexicon{}): "a|今天|天气|e|-|mail|well-made|cat",
 	} {
 		tokens := tokenizer.AppendTokens([]Token{{Text: "e-mail"}}, text)
-		checkTiling(t, "overlay", text, tokens[1:])
+		for _, token := range tokens[1:] {
+			if token.Text != text[token.Start:token.End] {
+				t.Errorf("%q is not at its offsets", token.Text)
+			}
+		}
 		if got := joined(tokens); got != "e-mail|"+want {
 			t.Errorf("got %s, want e-mail|%s", got, want)
 		}
@@ -124,4 +109,28 @@ func TestNewDictionaryRefusesBadWords(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+}
+
+func joined(tokens []Token) string {
+	var texts []string
+	for _, t := range tokens {
+		if t.Label != "" {
+			t.Text += "/" + t.Label
+		}
+		texts = append(texts, t.Text)
+	}
+	return strings.Join(texts, "|")
+}
+
+func dictionaryOf(t testing.TB, words ...string) *Dictionary {
+	t.Helper()
+	var entries []Entry
+	for _, w := range words {
+		entries = append(entries, Entry{Word: w})
+	}
+	d, err := NewDictionary(entries...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
 }

@@ -1,26 +1,6 @@
 package tokenize
 
-import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/seqtag/seqtag/tagger/internal/ascii"
-)
-
-const (
-	// maxSentenceLen bounds the lattice that unpunctuated text can ask for.
-	maxSentenceLen = 4096
-	// quoteLookBack is how many bytes are searched for a quote that is still open.
-	quoteLookBack = 1024
-	// maxAsideLen is how many bytes are searched, each way, for brackets around a stop.
-	maxAsideLen = 120
-)
-
-const (
-	stops   = ".!?…。！？｡"
-	closers = `"')]}”’»）］｝」』】》〉〕〗＂`
-)
+import "github.com/seqtag/seqtag/tagger/internal/scan"
 
 // SentenceLen returns how many of the tokens make the first sentence, in Chinese
 // or English: at least 1 if there are any, and at most 4096. Closing quotes and
@@ -29,188 +9,32 @@ const (
 // The tokens may come from any tokenizer, and their offsets refer to text. To
 // go on, call it again with the same text and the remaining tokens.
 func SentenceLen(text string, tokens []Token) int {
-	at := func(n int) Span { return Span{Start: tokens[n].Start, End: tokens[n].End} }
-	stop, limit := -1, min(len(tokens), maxSentenceLen)
-	for n := 1; n < limit; n++ {
-		if (stop >= 0 || mayEndBetween(text, tokens[n-1].End, tokens[n].Start)) && endsBetween(text, tokens[0].Start, &stop, at(n-1), at(n)) {
+	buffer := spanBuffers.Get().(*[]Span)
+	defer spanBuffers.Put(buffer)
+	spans := (*buffer)[:0]
+	for limit := 32; ; limit *= 2 { // the tokens may be those of a whole book
+		for _, token := range tokens[len(spans):min(len(tokens), limit)] {
+			spans = append(spans, Span{Start: token.Start, End: token.End})
+		}
+		*buffer = spans
+		if n := scan.SentenceLen(text, spans); n < len(spans) || n == len(tokens) {
 			return n
 		}
 	}
-	return limit
 }
 
-// SentenceSpans is SentenceLen for offsets alone.
-func SentenceSpans(text string, tokens []Span) int {
-	stop, limit := -1, min(len(tokens), maxSentenceLen)
-	for n := 1; n < limit; n++ {
-		if (stop >= 0 || mayEndBetween(text, tokens[n-1].End, tokens[n].Start)) && endsBetween(text, tokens[0].Start, &stop, tokens[n-1], tokens[n]) {
-			return n
-		}
-	}
-	return limit
-}
+// A Clause is a stretch of a text that is in one language:
+//
+//	Start, End int  // it is text[Start:End]
+//	Chinese    bool // or else English
+type Clause = scan.Clause
 
-// mayEndBetween rules out, with no branch on the text, most places between tokens that
-// neither follow a stop nor hold a line break.
-func mayEndBetween(text string, end, next int) bool {
-	return end < 2 || end >= len(text) ||
-		stopEndings[text[end-1]]&stopEndings[256+int(text[end-2])]|uint(next-end)>>1|uint(text[end]-' ')>>7&uint(next-end) != 0
-}
+// AppendClauses divides text between Chinese and English. The clauses cover it,
+// and their languages alternate. Latin names and terms in Chinese are Chinese,
+// and a word of one or two Han characters in English is English.
+func AppendClauses(dst []Clause, text string) []Clause { return scan.AppendClauses(dst, text) }
 
-// stopEndings has a bit for each stop and closer: at its last byte, and 256 past any byte that can precede that.
-var stopEndings = func() (table [512]uint) {
-	for i, r := range []rune(stops + closers) {
-		encoded, bit := string(r), uint(1)<<(i%32)
-		table[encoded[len(encoded)-1]] |= bit
-		for before := range 256 {
-			if len(encoded) == 1 || byte(before) == encoded[len(encoded)-2] {
-				table[256+before] |= bit
-			}
-		}
-	}
-	return table
-}()
-
-// endsBetween reports whether the sentence that begins at start ends between two tokens.
-// It keeps in stop the end of the latest stop, while only closers have followed that.
-func endsBetween(text string, start int, stop *int, last, next Span) bool {
-	if gap := text[last.End:max(last.End, next.Start)]; gap != " " && strings.ContainsFunc(gap, isLineBreak) {
-		return true
-	}
-	rest := strings.TrimRightFunc(last.In(text), isCloser)
-	if isStop(runeBefore(rest, len(rest))) {
-		*stop = last.Start + len(rest)
-	} else if *stop >= 0 && rest != "" && !isSmiley(last.In(text)) {
-		*stop = -1
-	}
-	if *stop < 0 || trails(text, last, next) {
-		return false
-	}
-	ends := endsSentence(text, start, *stop, last.End, next.Start)
-	*stop = -1
-	return ends
-}
-
-func isStop(r rune) bool { return r == '.' || strings.ContainsRune(stops, r) }
-
-func isCloser(r rune) bool { return r != '.' && strings.ContainsRune(closers, r) }
-
-func isSmiley(token string) bool {
-	return token != "" && (emoticonEnd(token, 0) == len(token) || isEmoji(token))
-}
-
-// trails reports whether next, coming after a stop, is still part of the ending.
-func trails(text string, last, next Span) bool {
-	if ascii.IsAlnum(byteAt(text, next.Start)) && byteAt(text, next.Start+1) < utf8.RuneSelf || isCommonHanAt(text, next.Start) {
-		return false
-	}
-	token := next.In(text)
-	r, size := runeAt(token, 0)
-	touches := last.End == next.Start
-	if r != '"' && r != '\'' && r != '＂' {
-		return isCloser(r) || isStop(r) && (touches || size == len(token)) || isSmiley(token)
-	}
-	// A straight quote shows its direction by the spaces around it. Chinese has
-	// none, so there it closes if an odd number came before it on the line.
-	if atSpace(text, next.End) || !touches || text[last.End-1] < utf8.RuneSelf {
-		return touches || atSpace(text, next.End) && size == len(token)
-	}
-	before := text[max(0, next.Start-quoteLookBack):next.Start]
-	before = before[strings.LastIndexByte(before, '\n')+1:]
-	return strings.Count(before, token[:size])%2 == 1
-}
-
-// endsSentence decides on a sentence that begins at start, has a stop ending at
-// stop and closers up to end, and would be followed by the text at next.
-func endsSentence(text string, start, stop, end, next int) bool {
-	mark, size := utf8.DecodeLastRuneInString(text[:stop])
-	before := runeBefore(text, stop-size)
-	after, _ := runeAt(text, next)
-	switch {
-	case strings.ContainsRune(",;，、；", after) || strings.HasSuffix(text[stop:end], "》"):
-		return false // the stop was part of a quotation or a title
-	case mark == '…' || mark == '.' && before == '.':
-		return end < next && unicode.IsUpper(after)
-	case mark >= utf8.RuneSelf:
-		return end == stop || after != '的'
-	case end == stop && inAside(text, start, stop):
-		return false
-	case isHan(before):
-		return mark != '.' || isHan(after) || end < next || opensSentence(text, next)
-	case isHan(after) && (mark != '.' || !isDigit(before) && !isAlphabetic(before)):
-		return true
-	case end == next && !isHan(after) && !opensSentence(text, next):
-		return false
-	case unicode.IsLower(after) && strings.ContainsFunc(text[stop:end], isCloser):
-		return false // "Really?" she asked.
-	case mark != '.':
-		return true
-	}
-	return periodEndsSentence(text, start, stop-1, next)
-}
-
-// inAside reports whether i lies between brackets that opened within the sentence that begins at start.
-func inAside(text string, start, i int) bool {
-	ahead := text[i:min(len(text), i+maxAsideLen)]
-	behind := text[max(start, i-maxAsideLen):i]
-	for _, pair := range [...]string{"()", "[]"} {
-		closer := strings.IndexByte(ahead, pair[1])
-		if closer < 0 || strings.ContainsAny(ahead[:closer], pair[:1]+"\n") {
-			continue
-		}
-		opener := strings.LastIndexAny(behind, pair)
-		if opener > 0 && behind[opener] == pair[0] && !isOneOf(behind[opener-1], ":;-") { // :( is a face
-			return true
-		}
-	}
-	return false
-}
-
-// opensSentence reports whether the text at i, which touches a stop, looks like
-// the first word of a sentence rather than the rest of a name in a program.
-func opensSentence(text string, i int) bool {
-	end := skip(text, i, ascii.IsAlnum)
-	word := text[i:end]
-	if word == "I" || word == "A" {
-		return byteAt(text, end) == ' ' || apostropheLen(text, end) > 0
-	}
-	return isCapitalised(word) && !isOneOf(byteAt(text, end), "(_=@`/") && (byteAt(text, end) != '.' || atSpace(text, end+1))
-}
-
-// periodEndsSentence tells a full stop from the period of an abbreviation, of a
-// list number or of a name in a program.
-func periodEndsSentence(text string, start, period, next int) bool {
-	wordStart := period
-	for wordStart > start && (ascii.IsAlnum(text[wordStart-1]) || text[wordStart-1] == '.') {
-		wordStart--
-	}
-	word := text[wordStart:period]
-	following := text[next:skip(text, next, isASCIILetter)]
-	beforeFunctionWord := isASCIIUpper(text[next]) && isFunctionWord(following) && byteAt(text, next+len(following)) != '.'
-	touches := next == period+1
-	switch before := runeBefore(text[start:], wordStart-start); {
-	case isListNumber(word) && wordStart == start:
-		return false
-	case touches && !beforeFunctionWord && (isListNumber(word) || isCode(word) && following != ""):
-		return false
-	case word == "feat" && isCapitalised(previousWord(text, wordStart)):
-		return false // after a title it names a guest, whereas the noun follows an article or an adjective
-	case before == '\'' || before == '’' || isAlphabetic(before):
-		return true // only the tail of a word, such as IT'S
-	}
-	switch abbreviationKind(word, text[period+1:]) {
-	case notAbbreviation:
-		return true
-	case leadingAbbreviation:
-		return false
-	}
-	return beforeFunctionWord
-}
-
-// isCode reports whether a word is spelt as only names in programs are: fmt, myList or java.util.
-func isCode(word string) bool {
-	if word == "" || !isASCIILower(word[0]) {
-		return false
-	}
-	return lacksVowels(word) || skip(word, 0, isASCIILower) < len(word)
-}
+// IsChinese reports whether a line suits a Chinese model better than an English
+// one. Chinese with Latin names in it is Chinese; English that quotes a Chinese
+// word is not. It reads only as far as it needs to be sure.
+func IsChinese(text string) bool { return scan.IsChinese(text) }

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/seqtag/seqtag/internal/layer"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 )
 
 // A Token is a piece of a text. Start and End are byte offsets, and
@@ -34,6 +35,19 @@ type Tokenizer interface {
 	AppendTokens(dst []Token, text string) []Token
 }
 
+// English splits text in the manner of the Universal Dependencies English Web
+// Treebank: "don't" is do + n't, "Lee's" is Lee + 's, and "well-known" is three
+// tokens, while "Mr.", "e-mail", "4,300", "10:30", ":-)" and URLs are one each.
+type English struct{}
+
+// AppendTokens implements [Tokenizer].
+func (e English) AppendTokens(dst []Token, text string) []Token {
+	return appendTokens(dst, text, e.AppendSpans)
+}
+
+// AppendSpans is AppendTokens for offsets alone.
+func (English) AppendSpans(dst []Span, text string) []Span { return scan.AppendEnglish(dst, text) }
+
 // Characters makes a token of each grapheme that is not white space.
 type Characters struct{}
 
@@ -43,17 +57,7 @@ func (c Characters) AppendTokens(dst []Token, text string) []Token {
 }
 
 // AppendSpans is AppendTokens for offsets alone.
-func (Characters) AppendSpans(dst []Span, text string) []Span {
-	for start := skipSpace(text, 0); start < len(text); {
-		for ; isCommonHanAt(text, start) && isCommonHanAt(text, start+hanLen); start += hanLen {
-			dst = append(dst, Span{Start: start, End: start + hanLen})
-		}
-		end := graphemeEnd(text, start)
-		dst = append(dst, Span{Start: start, End: end})
-		start = skipSpace(text, end)
-	}
-	return dst
-}
+func (Characters) AppendSpans(dst []Span, text string) []Span { return scan.AppendGraphemes(dst, text) }
 
 // Fields splits text at white space only.
 type Fields struct{}
@@ -64,17 +68,7 @@ func (f Fields) AppendTokens(dst []Token, text string) []Token {
 }
 
 // AppendSpans is AppendTokens for offsets alone.
-func (Fields) AppendSpans(dst []Span, text string) []Span {
-	for start := skipSpace(text, 0); start < len(text); {
-		end := start + 1
-		for !atSpace(text, end) {
-			end++
-		}
-		dst = append(dst, Span{Start: start, End: end})
-		start = skipSpace(text, end)
-	}
-	return dst
-}
+func (Fields) AppendSpans(dst []Span, text string) []Span { return scan.AppendFields(dst, text) }
 
 var spanBuffers = sync.Pool{New: func() any { return new([]Span) }}
 

@@ -34,19 +34,7 @@ func Entities(text string) ([]tagger.Token, error) {
 }
 
 // Lexicon returns the model's word list, to train with.
-func Lexicon() (*lexicon.Lexicon, error) {
-	t, err := load()
-	if err != nil {
-		return nil, err
-	}
-	return t.Lexicon(), nil
-}
+func Lexicon() (*lexicon.Lexicon, error) { return Language.Lexicon() }
 
 // Clusters returns the model's word classes, to train with.
-func Clusters() (*features.Clusters, error) {
-	t, err := load()
-	if err != nil {
-		return nil, err
-	}
-	return t.Clusters(), nil
-}
+func Clusters() (*features.Clusters, error) { return Language.Clusters() }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -48,7 +47,7 @@ func sampleModel() *Model {
 	}
 }
 
-func read(text string) (*Model, error) { return Read(strings.NewReader(text), "m.txt", "") }
+func read(text string) (*Model, error) { return Read(strings.NewReader(text), "m.txt") }
 
 func write(m *Model) (string, error) {
 	var out strings.Builder
@@ -58,20 +57,18 @@ func write(m *Model) (string, error) {
 
 func TestReadAsSaved(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
-	gbk, _ := simplifiedchinese.GBK.NewEncoder().String(sample)
-	for name, c := range map[string]struct{ text, encoding string }{
-		"plain":            {sample, ""},
-		"BOM and CRLF":     {"\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n"), ""},
-		"UTF-16":           {utf16, ""},
-		"GBK":              {gbk, "gbk"},
-		"trailing blanks":  {strings.ReplaceAll(sample, "\n", " \t\n"), ""},
-		"more blank lines": {strings.ReplaceAll(sample, "\n\n", "\n\n\n") + "\n", ""},
-		"no final newline": {strings.TrimSpace(sample), ""},
+	for name, text := range map[string]string{
+		"plain":            sample,
+		"BOM and CRLF":     "\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n"),
+		"UTF-16":           utf16,
+		"trailing blanks":  strings.ReplaceAll(sample, "\n", " \t\n"),
+		"more blank lines": strings.ReplaceAll(sample, "\n\n", "\n\n\n") + "\n",
+		"no final newline": strings.TrimSpace(sample),
 	} {
-		if !Is([]byte(c.text[:33])) {
+		if !Is([]byte(text[:33])) {
 			t.Errorf("%s: not recognised", name)
 		}
-		if m, err := Read(strings.NewReader(c.text), "m.txt", c.encoding); err != nil || !reflect.DeepEqual(m, sampleModel()) {
+		if m, err := read(text); err != nil || !reflect.DeepEqual(m, sampleModel()) {
 			t.Errorf("%s: got %v, %v", name, m, err)
 		}
 	}

@@ -12,10 +12,9 @@ import (
 	"github.com/seqtag/seqtag/internal/textio"
 )
 
-// Read reads a text model in the named encoding, where "" is UTF-8. The name
-// stands for r in errors. Attributes come in byte order, and templates are not
-// parsed.
-func Read(r io.Reader, name, encoding string) (*Model, error) {
+// Read reads a text model in UTF-8. The name stands for r in errors. Attributes
+// come in byte order, and templates are not parsed.
+func Read(r io.Reader, name string) (*Model, error) {
 	buffered := bufio.NewReader(r)
 	head, err := buffered.Peek(len(binaryStart))
 	if err != nil && err != io.EOF {
@@ -25,7 +24,7 @@ func Read(r io.Reader, name, encoding string) (*Model, error) {
 		return nil, fmt.Errorf("%s is a binary CRF++ model; "+
 			"use the text model that `crf_learn -t` writes beside it, whose name ends in .txt", name)
 	}
-	lines, err := textio.NewLines(buffered, name, encoding)
+	lines, err := textio.NewLines(buffered, name, "")
 	if err != nil {
 		return nil, err
 	}

@@ -7,15 +7,16 @@ import (
 	"strings"
 
 	"github.com/seqtag/seqtag/corpus/scheme"
+	"github.com/seqtag/seqtag/internal/textio"
 	"github.com/seqtag/seqtag/tagger/internal/crfpp"
 	"github.com/seqtag/seqtag/tagger/internal/crfscorer"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 )
 
-func importCRFPP(r io.Reader, name, encoding string) (stage.Model, error) {
-	from, err := crfpp.Read(r, name, encoding)
+func importCRFPP(r io.Reader, name string) (stage.Model, error) {
+	from, err := crfpp.Read(r, name)
 	if err != nil {
-		return stage.Model{}, err
+		return stage.Model{}, textio.WithEncodingFlag(err, "")
 	}
 	if len(from.Labels) > stage.MaxLabels {
 		return stage.Model{}, fmt.Errorf("%s: the model has more than %d labels, which is the limit", name, stage.MaxLabels)

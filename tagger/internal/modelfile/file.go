@@ -29,16 +29,16 @@ const (
 	maxBytes      = 1<<31 - 1
 )
 
-// Read reads a model file or a CRF++ text model, whose encoding may be named. It
+// Read reads a model file or a CRF++ text model. It
 // allocates by size, the real one if known, and never by a declared one.
-func Read(r io.Reader, name, encoding string, size int64, functions []stage.Function) (stage.Model, error) {
+func Read(r io.Reader, name string, size int64, functions []stage.Function) (stage.Model, error) {
 	buffered := bufio.NewReader(r)
 	head, err := buffered.Peek(48)
 	if err != nil && err != io.EOF {
 		return stage.Model{}, fmt.Errorf("%s: %w", name, err)
 	}
 	if crfpp.Is(head) {
-		return importCRFPP(buffered, name, encoding)
+		return importCRFPP(buffered, name)
 	}
 	var file *mapped.File
 	if f, isFile := r.(*os.File); isFile && size > 0 && strings.Contains(string(head), mappedMark) {

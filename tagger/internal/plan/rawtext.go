@@ -8,6 +8,7 @@ import (
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
@@ -64,7 +65,7 @@ func (c *census) add(s *corpus.Sentence, labelScheme scheme.Scheme, spaced bool)
 		c.addToken(word, t > 0 && places[t-1].End == places[t].Start)
 	}
 	c.sequences++
-	c.cutSequences += count(tokenize.SentenceSpans(text, tokens) < len(tokens))
+	c.cutSequences += count(scan.SentenceLen(text, tokens) < len(tokens))
 	c.stopped += count(strings.Trim(s.Words[s.Len()-1], ".!?。！？") == "")
 
 	spans := labelScheme.Spans(s.Labels)

@@ -6,8 +6,8 @@ import (
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
 	"github.com/seqtag/seqtag/tagger/internal/methods"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
-	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
 // segmenterKind returns the segmenter to train, or nil. Labelling is nil if no labels are learnt.
@@ -112,12 +112,12 @@ func (p *plan) hasPartialMarks() bool {
 }
 
 func labelCharacters(sentences []corpus.Sentence) (instances []corpus.Sentence) {
-	var units []tokenize.Unit
+	var units []scan.Unit
 	var characters, labels []string
 	for i := range sentences {
 		characters, labels = characters[:0], labels[:0]
 		for _, word := range sentences[i].Words {
-			units = tokenize.AppendUnits(units[:0], word)
+			units = scan.AppendUnits(units[:0], word)
 			for k, u := range units {
 				characters = append(characters, word[u.Start:u.End])
 				labels = append(labels, stage.PlaceInWord(k, len(units)))

@@ -6,21 +6,21 @@ import (
 
 	"github.com/seqtag/seqtag/features/lexicon"
 	"github.com/seqtag/seqtag/internal/keys"
-	"github.com/seqtag/seqtag/tagger/tokenize"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 )
 
 // An example is a text to learn from.
 type example struct {
 	text string
 	// bonds says for each byte whether a word begins there. It is Free where that is not known.
-	bonds  []tokenize.Bond
+	bonds  []scan.Bond
 	weight float64
 }
 
 // A sentence is an example as numbers. It begins and ends with an edge.
 type sentence struct {
 	symbols     []symbol
-	rules, gold []tokenize.Bond // before each symbol
+	rules, gold []scan.Bond // before each symbol
 	matches     []match
 	weight      float64
 }
@@ -95,7 +95,7 @@ func chooseAlphabet(examples []example, entries []lexicon.Entry, o options) *alp
 	c := &census{byName: map[string]int{}}
 	for _, e := range examples {
 		for i := 0; i < len(e.text); {
-			start, end, _, _ := tokenize.PieceAt(e.text, i)
+			start, end, _, _ := scan.PieceAt(e.text, i)
 			if start < end {
 				c.add(e.text[start:end])
 			}
@@ -122,10 +122,10 @@ func (d *data) read(examples []example) []sentence {
 		pieces = d.scanAll(pieces, e.text)
 		n := len(pieces)
 		s := sentence{symbols: appendSymbols(make([]symbol, 0, n), pieces), weight: e.weight}
-		s.rules, s.gold = make([]tokenize.Bond, n), make([]tokenize.Bond, n)
+		s.rules, s.gold = make([]scan.Bond, n), make([]scan.Bond, n)
 		for t, p := range pieces {
 			if p.cut != 0 {
-				s.rules[t], s.gold[t] = tokenize.Cut, tokenize.Cut
+				s.rules[t], s.gold[t] = scan.Cut, scan.Cut
 			} else {
 				s.gold[t] = e.bonds[p.Start]
 			}
@@ -150,9 +150,9 @@ func (d *data) addCorpus(folded bool) {
 		for t := 1; t < len(s.symbols); t++ {
 			d.add(s.symbols[t-1 : t+1])
 			switch s.gold[t] {
-			case tokenize.Free:
+			case scan.Free:
 				start = -1
-			case tokenize.Cut:
+			case scan.Cut:
 				if start >= 0 && t-start > 1 && t-start <= maxGram {
 					word := d.add(s.symbols[start:t])
 					word.shown = true

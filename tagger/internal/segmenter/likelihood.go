@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/seqtag/seqtag/internal/vec"
-	"github.com/seqtag/seqtag/tagger/tokenize"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 )
 
 // A chart has a value for each cut and word of a sentence. Those of the cut at a position
@@ -86,7 +86,7 @@ func (w *worker) fill(s *sentence, rows []row) {
 const crossingCost = 2.5
 
 func (s *sentence) crosses(start, end int) bool {
-	return (s.gold[start] == tokenize.Joined || s.gold[end] == tokenize.Joined) && slices.Contains(s.gold[start+1:end], tokenize.Cut)
+	return (s.gold[start] == scan.Joined || s.gold[end] == scan.Joined) && slices.Contains(s.gold[start+1:end], scan.Cut)
 }
 
 // addGradient adds the gradient of a sentence, in multiples of unit, and returns its loss:
@@ -132,7 +132,7 @@ func (w *worker) addGradient(s *sentence, rows []row, unit float64) float64 {
 
 // marginals sets a chart to the probability of each cut and word, among the splits that
 // respect the bonds, and returns log Z.
-func (w *worker) marginals(chart *[]float64, bonds []tokenize.Bond) (logZ float64) {
+func (w *worker) marginals(chart *[]float64, bonds []scan.Bond) (logZ float64) {
 	clear(vec.Resize(chart, len(w.factors)))
 	logZ = w.sumBackwards(*chart, bonds)
 	w.followForwards(*chart, len(bonds))
@@ -146,7 +146,7 @@ func (w *worker) marginals(chart *[]float64, bonds []tokenize.Bond) (logZ float6
 // It leaves in shares the probability of each word given the cut at its start. That
 // of the cut itself stands for all the far ends, whose words have the factor 1
 // unless they are matched.
-func (w *worker) sumBackwards(shares []float64, bonds []tokenize.Bond) (logZ float64) {
+func (w *worker) sumBackwards(shares []float64, bonds []scan.Bond) (logZ float64) {
 	end := len(bonds) - 1
 	sums, nearest := vec.Resize(&w.sums, end+1), vec.Resize(&w.nearest, end+1)
 	longFactors, longShares := w.factors[cellAt(end+2):], shares[cellAt(end+2):]
@@ -162,7 +162,7 @@ func (w *worker) sumBackwards(shares []float64, bonds []tokenize.Bond) (logZ flo
 		for k > 0 && int(w.long[k-1].start) == i {
 			k--
 		}
-		if sums[i] = 0; bonds[i] == tokenize.Joined {
+		if sums[i] = 0; bonds[i] == scan.Joined {
 			continue
 		}
 		factors, own := (*row)(w.factors[cellAt(i):]), (*row)(shares[cellAt(i):])
@@ -182,7 +182,7 @@ func (w *worker) sumBackwards(shares []float64, bonds []tokenize.Bond) (logZ flo
 			longShares[l] *= inverse
 		}
 		sums[i] = total * factors[0]
-		if bonds[i] == tokenize.Cut {
+		if bonds[i] == scan.Cut {
 			far, limit = 0, i
 		}
 		if sum := sums[i]; sum > 1e100 || sum < 1e-100 {

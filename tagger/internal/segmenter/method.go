@@ -14,8 +14,8 @@ import (
 	"github.com/seqtag/seqtag/models/crf"
 	"github.com/seqtag/seqtag/tagger/internal/ascii"
 	"github.com/seqtag/seqtag/tagger/internal/crfscorer"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
-	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
 // Method trains and loads the scorer of a stage.WordSegmenter, which to users is a CRF like any other.
@@ -158,21 +158,21 @@ func exampleOf(s *corpus.Sentence, gold []int32) example {
 	}
 	var text []byte
 	for t, character := range s.Words {
-		bond := tokenize.Free
+		bond := scan.Free
 		if isOneOf(t, "BS") || isOneOf(t-1, "ES") {
-			bond = tokenize.Cut
+			bond = scan.Cut
 		} else if isOneOf(t, "ME") || isOneOf(t-1, "BM") {
-			bond = tokenize.Joined
+			bond = scan.Joined
 		}
 		// A corpus of words has lost the space between two Latin ones.
-		if bond == tokenize.Cut && t > 0 && ascii.IsAlnum(s.Words[t-1][0]) && ascii.IsAlnum(character[0]) {
+		if bond == scan.Cut && t > 0 && ascii.IsAlnum(s.Words[t-1][0]) && ascii.IsAlnum(character[0]) {
 			text = append(text, ' ')
-			e.bonds = append(e.bonds, tokenize.Cut)
+			e.bonds = append(e.bonds, scan.Cut)
 		}
 		text = append(text, character...)
 		e.bonds = append(e.bonds, bond)
 		for len(e.bonds) < len(text) {
-			e.bonds = append(e.bonds, tokenize.Joined)
+			e.bonds = append(e.bonds, scan.Joined)
 		}
 	}
 	e.text = string(text)

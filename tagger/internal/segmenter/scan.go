@@ -8,7 +8,7 @@ import (
 	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/tagger/internal/ascii"
 	"github.com/seqtag/seqtag/tagger/internal/numeral"
-	"github.com/seqtag/seqtag/tagger/tokenize"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 )
 
 // scan fills pieces with those of text from i on, of which the first begins a word.
@@ -33,7 +33,7 @@ func (a *alphabet) scan(pieces []piece, text string, i int) (n, stop int) {
 // scanByRule takes the piece or the white space at i, and returns the new n, i and cut.
 // A number in Han numerals shows only at its sign, and then replaces earlier pieces.
 func (a *alphabet) scanByRule(pieces []piece, n int, text string, i int, cut int32) (int, int, int32) {
-	start, end, cutBefore, cutAfter := tokenize.PieceAt(text, i)
+	start, end, cutBefore, cutAfter := scan.PieceAt(text, i)
 	if start == end {
 		return n, end, certain
 	}
@@ -46,7 +46,7 @@ func (a *alphabet) scanByRule(pieces []piece, n int, text string, i int, cut int
 			i, cut = pieces[n-1].Start, pieces[n-1].cut
 		}
 		for end < spelled.End {
-			_, end, _, cutAfter = tokenize.PieceAt(text, end)
+			_, end, _, cutAfter = scan.PieceAt(text, end)
 		}
 		goesOn := end > spelled.End && ascii.IsAlnum(text[spelled.End]) // as the figures of 百分之3kg do
 		symbol, cutBefore, cutAfter = number, spelled.CutBefore, cutAfter || spelled.CutAfter && !goesOn

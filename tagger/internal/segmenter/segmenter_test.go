@@ -13,8 +13,8 @@ import (
 	"github.com/seqtag/seqtag/features/lexicon"
 	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/wire"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
-	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
 var (
@@ -40,11 +40,11 @@ func randomExamples(random *rand.Rand, n int, unknown float64) (examples []examp
 		for range 1 + random.IntN(10) {
 			word := words[random.IntN(len(words))]
 			e.text += word
-			e.bonds = append(append(e.bonds, tokenize.Cut), slices.Repeat([]tokenize.Bond{tokenize.Joined}, len(word)-1)...)
+			e.bonds = append(append(e.bonds, scan.Cut), slices.Repeat([]scan.Bond{scan.Joined}, len(word)-1)...)
 		}
 		for i := range e.bonds {
 			if random.Float64() < unknown {
-				e.bonds[i] = tokenize.Free
+				e.bonds[i] = scan.Free
 			}
 		}
 		examples = append(examples, e)
@@ -95,9 +95,9 @@ func TestScanningFollowsTheRulesForUnits(t *testing.T) {
 		}
 	}
 	for _, text := range texts {
-		var want, got []tokenize.Unit
-		for _, u := range tokenize.AppendUnits(nil, text) {
-			if u.Bond == tokenize.Joined {
+		var want, got []scan.Unit
+		for _, u := range scan.AppendUnits(nil, text) {
+			if u.Bond == scan.Joined {
 				want[len(want)-1].End = u.End
 			} else {
 				want = append(want, u)
@@ -105,7 +105,7 @@ func TestScanningFollowsTheRulesForUnits(t *testing.T) {
 		}
 		pieces := a.scanAll(nil, text)
 		for _, p := range pieces[1 : len(pieces)-1] {
-			got = append(got, tokenize.Unit{Start: p.Start, End: p.End, Bond: tokenize.Bond(p.cut / certain * int32(tokenize.Cut))})
+			got = append(got, scan.Unit{Start: p.Start, End: p.End, Bond: scan.Bond(p.cut / certain * int32(scan.Cut))})
 			if p.symbol != number && p.symbol != link && p.symbol != a.symbolOf(p.In(text)) {
 				t.Fatalf("%q: %q has the symbol %s", text, p.In(text), a.names[p.symbol])
 			}
@@ -215,7 +215,7 @@ func TestTrainingSumsOverTheTwinsSplits(t *testing.T) {
 	o := testOptions(t)
 	o.init = randomModel(t, random)
 	examples := randomExamples(random, 30, 1)
-	examples = append(examples, example{strings.Repeat("人山人海山水", 200), make([]tokenize.Bond, 3600), 1})
+	examples = append(examples, example{strings.Repeat("人山人海山水", 200), make([]scan.Bond, 3600), 1})
 	tr := trained(t, examples, o)
 	clear(tr.weights)
 	tr.evaluate(context.Background(), tr.weights, make([]float64, tr.size()))

@@ -12,7 +12,7 @@ import (
 	"github.com/seqtag/seqtag/internal/option"
 	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/models/lattice"
-	"github.com/seqtag/seqtag/tagger/tokenize"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 )
 
 // MaxLabels is the most labels that a stage can have.
@@ -36,7 +36,7 @@ type worker struct {
 	path        []int
 	constraints
 
-	units    []tokenize.Unit
+	units    []scan.Unit
 	spans    []scheme.Span
 	entities []weighedSpan
 }

@@ -5,27 +5,27 @@ import (
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/internal/vec"
-	"github.com/seqtag/seqtag/tagger/tokenize"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 )
 
 // Segmenter is the kind of stage that finds words by labelling characters with
 // their places in them.
 var Segmenter = &UnitSegmenter{
 	traits:      traits{Name: "segmenter", MarksWords: true, Split: "segmenter", Unspaced: true},
-	appendUnits: tokenize.AppendUnits,
+	appendUnits: scan.AppendUnits,
 }
 
 // WordSegmenter is like Segmenter, with a WordScorer.
 var WordSegmenter = &UnitSegmenter{
 	traits:      traits{Name: "word segmenter", MarksWords: true, WeighsWords: true, Split: "segmenter", Unspaced: true},
-	appendUnits: tokenize.AppendUnits,
+	appendUnits: scan.AppendUnits,
 }
 
 // A UnitSegmenter is a kind of stage that labels the units of a text as the
 // beginning, middle or end of a word, or as a whole one.
 type UnitSegmenter struct {
 	traits
-	appendUnits func(dst []tokenize.Unit, text string) []tokenize.Unit
+	appendUnits func(dst []scan.Unit, text string) []scan.Unit
 	// addColumns, unless nil, tells the scorer more of each unit than its text.
 	addColumns func(in *Instance)
 }
@@ -79,7 +79,7 @@ func (k *UnitSegmenter) Split(st *Stage, d *Doc, dst []Span, text string) ([]Spa
 
 // extendWords goes on from the last word, to which the first unit belongs. It has no
 // branch on the labels, which no processor could predict.
-func extendWords(words []Span, units []tokenize.Unit, path []int, begins uint) []Span {
+func extendWords(words []Span, units []scan.Unit, path []int, begins uint) []Span {
 	last := len(words) - 1
 	words = slices.Grow(words, len(units))[:last+1+len(units)]
 	words[last].End = units[0].End
@@ -111,10 +111,10 @@ type wordLabels struct {
 func (d *Definition) newWordLabels() *wordLabels {
 	labels := new(wordLabels)
 	for id, label := range d.Labels {
-		bond := tokenize.Joined
+		bond := scan.Joined
 		if beginsWord(label) {
 			labels.begins |= 1 << id
-			bond = tokenize.Cut
+			bond = scan.Cut
 		}
 		labels.byBond[bond] = append(labels.byBond[bond], id)
 	}
@@ -122,7 +122,7 @@ func (d *Definition) newWordLabels() *wordLabels {
 }
 
 // decode leaves in w.path the best labels that respect the units' bonds.
-func (k *UnitSegmenter) decode(w *worker, text string, units []tokenize.Unit) error {
+func (k *UnitSegmenter) decode(w *worker, text string, units []scan.Unit) error {
 	in, byBond := &w.instance, &w.wordLabels().byBond
 	k.show(in, text, units)
 	for i := range vec.Resize(&w.allowed, len(units)) {
@@ -135,7 +135,7 @@ func (k *UnitSegmenter) decode(w *worker, text string, units []tokenize.Unit) er
 	return nil
 }
 
-func (k *UnitSegmenter) show(in *Instance, text string, units []tokenize.Unit) {
+func (k *UnitSegmenter) show(in *Instance, text string, units []scan.Unit) {
 	for i := range vec.Resize(&in.spans, len(units)) {
 		in.spans[i] = Span{Start: units[i].Start, End: units[i].End}
 	}
@@ -146,7 +146,7 @@ func (k *UnitSegmenter) show(in *Instance, text string, units []tokenize.Unit) {
 }
 
 // Instance returns what the scorer sees of a text.
-func (k *UnitSegmenter) Instance(text string) (s *corpus.Sentence, units []tokenize.Unit) {
+func (k *UnitSegmenter) Instance(text string) (s *corpus.Sentence, units []scan.Unit) {
 	var in Instance
 	units = k.appendUnits(nil, text)
 	k.show(&in, text, units)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/seqtag/seqtag/tagger/internal/dictionary"
-	"github.com/seqtag/seqtag/tagger/tokenize"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 )
 
 // maxRecordLen bounds the lattice that one line can ask for.
@@ -31,7 +31,7 @@ func (d *Doc) eachSentence(areRecords, endsAtTab bool, yield func([]Span) bool) 
 		case areRecords:
 			sentenceEnd += d.lenBefore("\n\r\v\f\u0085\u2028\u2029", d.Tokens[end:min(len(d.Tokens), end+maxRecordLen)])
 		default:
-			sentenceEnd += tokenize.SentenceSpans(d.Text, d.Tokens[end:])
+			sentenceEnd += scan.SentenceLen(d.Text, d.Tokens[end:])
 		}
 		if endsAtTab {
 			end += d.lenBefore("\t", d.Tokens[end:sentenceEnd])

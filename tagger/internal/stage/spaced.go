@@ -7,6 +7,7 @@ import (
 
 	"github.com/seqtag/seqtag/internal/fold"
 	"github.com/seqtag/seqtag/internal/layer"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
@@ -42,7 +43,7 @@ func runClassOf(text string) runClass {
 
 // appendRuns binds only what no corpus shows enough of: the inside of an address,
 // and the edges of a line.
-func appendRuns(dst []tokenize.Unit, text string) []tokenize.Unit {
+func appendRuns(dst []scan.Unit, text string) []scan.Unit {
 	addresses := addressesIn(text)
 	previous, end := noRun, -1
 	for _, grapheme := range (tokenize.Characters{}).AppendTokens(nil, text) {
@@ -50,20 +51,20 @@ func appendRuns(dst []tokenize.Unit, text string) []tokenize.Unit {
 		for len(addresses) > 0 && addresses[0].End < grapheme.Start {
 			addresses = addresses[1:]
 		}
-		bond := tokenize.Free
+		bond := scan.Free
 		switch {
 		case end < 0 || strings.ContainsAny(text[end:grapheme.Start], "\n\r\t\v\f\u0085\u2028\u2029"):
-			bond = tokenize.Cut
+			bond = scan.Cut
 		case len(addresses) == 0 || grapheme.Start < addresses[0].Start:
 		case grapheme.Start == addresses[0].Start || grapheme.Start == addresses[0].End:
-			bond = tokenize.Cut
+			bond = scan.Cut
 		default:
-			bond = tokenize.Joined
+			bond = scan.Joined
 		}
-		if class != noRun && class == previous && end == grapheme.Start && bond != tokenize.Cut {
+		if class != noRun && class == previous && end == grapheme.Start && bond != scan.Cut {
 			dst[len(dst)-1].End = grapheme.End
 		} else {
-			dst = append(dst, tokenize.Unit{Start: grapheme.Start, End: grapheme.End, Bond: bond})
+			dst = append(dst, scan.Unit{Start: grapheme.Start, End: grapheme.End, Bond: bond})
 		}
 		previous, end = class, grapheme.End
 	}

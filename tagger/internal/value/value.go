@@ -11,7 +11,7 @@ import (
 
 	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/plaintext"
-	"github.com/seqtag/seqtag/tagger/tokenize"
+	"github.com/seqtag/seqtag/tagger/internal/scan"
 )
 
 // The types of value.
@@ -134,7 +134,7 @@ func addressAt(text string, i int) Value {
 	if first := rune(text[i]); !isLetter(first) && !isDigit(first) {
 		return Value{}
 	}
-	s := layer.Span{Start: i, End: tokenize.AddressEnd(text, i)}
+	s := layer.Span{Start: i, End: scan.AddressEnd(text, i)}
 	switch address := s.In(text); {
 	case address == "":
 		return Value{}

@@ -1,4 +1,4 @@
-package tokenize
+package scan
 
 import (
 	"strings"
@@ -41,7 +41,7 @@ func fileNameEnd(text string, i int) int {
 
 // bareExtensionEnd returns the end of a .doc or .NET at i that follows no Latin word or stop, or i.
 func bareExtensionEnd(text string, i int) int {
-	if text[i] != '.' || !afterSpace(text, i) && !isHan(runeBefore(text, i)) {
+	if text[i] != '.' || !afterSpace(text, i) && !IsHan(runeBefore(text, i)) {
 		return i
 	}
 	end := alnumEnd(text, i+1)

@@ -1,8 +1,10 @@
-package tokenize
+package scan_test
 
 import (
 	"strings"
 	"testing"
+
+	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
 func TestSentenceLen(t *testing.T) {
@@ -40,13 +42,13 @@ func TestSentenceLen(t *testing.T) {
 		"(It rained. |We left.) |Sad :( Went home. |Fine (really).",
 	} {
 		text := strings.ReplaceAll(want, "|", "")
-		for _, tokenizer := range []Tokenizer{English{}, Characters{}} {
-			if _, byCharacter := tokenizer.(Characters); byCharacter && strings.Contains(text, ":)") {
+		for _, tokenizer := range []tokenize.Tokenizer{tokenize.English{}, tokenize.Characters{}} {
+			if _, byCharacter := tokenizer.(tokenize.Characters); byCharacter && strings.Contains(text, ":)") {
 				continue // an emoticon is recognised only as a token
 			}
 			got, done := "", 0
 			for tokens := tokenizer.AppendTokens(nil, text); len(tokens) > 0; {
-				tokens = tokens[SentenceLen(text, tokens):]
+				tokens = tokens[tokenize.SentenceLen(text, tokens):]
 				if len(tokens) > 0 {
 					got, done = got+text[done:tokens[0].Start]+"|", tokens[0].Start
 				}
@@ -60,10 +62,10 @@ func TestSentenceLen(t *testing.T) {
 
 func TestSentenceLenLimits(t *testing.T) {
 	text := strings.Repeat("山水", 3000)
-	if n := SentenceLen(text, Characters{}.AppendTokens(nil, text)); n != 4096 {
+	if n := tokenize.SentenceLen(text, tokenize.Characters{}.AppendTokens(nil, text)); n != 4096 {
 		t.Errorf("got %d tokens of unpunctuated text, want 4096", n)
 	}
-	if n := SentenceLen("", nil); n != 0 {
+	if n := tokenize.SentenceLen("", nil); n != 0 {
 		t.Errorf("got %d of no tokens", n)
 	}
 }

@@ -1,4 +1,4 @@
-package tokenize
+package scan
 
 import (
 	"math/bits"
@@ -95,9 +95,13 @@ func isLineBreak(r rune) bool {
 	return '\n' <= r && r <= '\r' || r == '\u0085' || r == '\u2028' || r == '\u2029'
 }
 
-func isHan(r rune) bool {
+// IsHan reports whether r is a Chinese character.
+func IsHan(r rune) bool {
 	return 0x4E00 <= r && r <= 0x9FFF || r >= 0x2E80 && unicode.Is(unicode.Han, r)
 }
+
+// HasHan reports whether s holds a Chinese character.
+func HasHan(s string) bool { return isCommonHanAt(s, 0) || strings.ContainsFunc(s, IsHan) }
 
 func isDigit(r rune) bool {
 	return '0' <= r && r <= '9' || '０' <= r && r <= '９'

@@ -1,4 +1,4 @@
-package tokenize
+package scan
 
 import (
 	"strings"
@@ -43,7 +43,7 @@ func signLen(text string, i int) int {
 		return 0
 	}
 	before := runeBefore(text, i)
-	opens := afterSpace(text, i) || isHan(before) && (r != '-' && r != '－' && r != '–' || isQuantity(text, i, i+size)) ||
+	opens := afterSpace(text, i) || IsHan(before) && (r != '-' && r != '－' && r != '–' || isQuantity(text, i, i+size)) ||
 		strings.ContainsRune("([{=<>≈≤≥~～:,;/×*$\"“，。、；：（【", before)
 	if !opens || isHyphen(r) && isRangeDash(text, i) {
 		return 0
@@ -82,7 +82,7 @@ func isRangeDash(text string, i int) bool {
 		return isASCIIDigit(byteAt(text, i-2)) && !strings.Contains(text[i:end], ".")
 	}
 	unit, length := i, 0
-	for ; length < maxUnitLen && isHan(runeBefore(text, unit)); length++ {
+	for ; length < maxUnitLen && IsHan(runeBefore(text, unit)); length++ {
 		unit -= utf8.RuneLen(runeBefore(text, unit))
 	}
 	if !isDigit(runeBefore(text, unit)) {

@@ -1,4 +1,4 @@
-package tokenize
+package scan
 
 import (
 	"strings"
@@ -111,13 +111,13 @@ func pieceAt(text string, i int) (end int, cutBefore, cutAfter bool) {
 		return end, false, false
 	case r == ':' && isDigit(before) && isDigit(after): // a score or a ratio
 		return end, false, false
-	case isSeparator(r), r == '．' && !isHan(before): // between Han characters that dot parts a foreign name
+	case isSeparator(r), r == '．' && !IsHan(before): // between Han characters that dot parts a foreign name
 		return end, !repeatsMark(before, r), !repeatsMark(r, after)
 	case isHyphen(r) && isRangeDash(text, i):
 		return end, true, true
 	case isSign(r):
 		// Corpora show too few of these for a model to learn that they are no part of a Chinese word.
-		return end, isHan(before), isHan(after)
+		return end, IsHan(before), IsHan(after)
 	}
 	return end, false, false
 }
@@ -175,7 +175,7 @@ func repeatsMark(first, second rune) bool {
 }
 
 // isSign reports whether r is a currency or mathematical sign.
-func isSign(r rune) bool { return !isHan(r) && unicode.In(r, unicode.Sc, unicode.Sm) }
+func isSign(r rune) bool { return !IsHan(r) && unicode.In(r, unicode.Sc, unicode.Sm) }
 
 // isCommonHanAt reports whether text[i:] starts with a character from U+4000 to
 // U+9FFF. Each is three bytes long and, with no mark after it, a whole atom.

@@ -1,10 +1,12 @@
-package tokenize
+package scan
 
 import (
 	"slices"
 	"strings"
 	"testing"
 )
+
+const family = "👨\u200D👩\u200D👧"
 
 func unitsByGeneralPath(text string) []Unit {
 	var units []Unit

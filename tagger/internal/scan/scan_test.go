@@ -1,4 +1,4 @@
-package tokenize
+package scan_test
 
 import (
 	"math/rand/v2"
@@ -10,6 +10,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/clipperhouse/uax29/v2/graphemes"
+
+	"github.com/seqtag/seqtag/tagger/internal/scan"
+	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
 const family = "👨\u200D👩\u200D👧"
@@ -33,8 +36,8 @@ func randomText(r *rand.Rand) string {
 }
 
 // referenceGraphemes applies UAX #29 between white space and invalid bytes.
-func referenceGraphemes(text string) []Token {
-	var tokens []Token
+func referenceGraphemes(text string) []tokenize.Token {
+	var tokens []tokenize.Token
 	start := 0
 	flush := func(end int) {
 		for g := graphemes.FromString(text[start:end]); g.Next(); {
@@ -46,7 +49,7 @@ func referenceGraphemes(text string) []Token {
 		if invalid := r == utf8.RuneError && size == 1; invalid || unicode.IsSpace(r) {
 			flush(i)
 			if invalid {
-				tokens = append(tokens, tokenAt(text, i, i+1))
+				tokens = append(tokens, tokenize.Token{Text: text[i : i+1], Start: i, End: i + 1})
 			}
 			start = i + size
 		}
@@ -55,7 +58,7 @@ func referenceGraphemes(text string) []Token {
 	return tokens
 }
 
-func joined(tokens []Token) string {
+func joined(tokens []tokenize.Token) string {
 	var texts []string
 	for _, t := range tokens {
 		if t.Label != "" {
@@ -66,31 +69,31 @@ func joined(tokens []Token) string {
 	return strings.Join(texts, "|")
 }
 
-func dictionaryOf(t testing.TB, words ...string) *Dictionary {
+func dictionaryOf(t testing.TB, words ...string) *tokenize.Dictionary {
 	t.Helper()
-	var entries []Entry
+	var entries []tokenize.Entry
 	for _, w := range words {
-		entries = append(entries, Entry{Word: w})
+		entries = append(entries, tokenize.Entry{Word: w})
 	}
-	d, err := NewDictionary(entries...)
+	d, err := tokenize.NewDictionary(entries...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return d
 }
 
-func allTokenizers(t testing.TB) map[string]Tokenizer {
+func allTokenizers(t testing.TB) map[string]tokenize.Tokenizer {
 	d := dictionaryOf(t, "茶", "山水", "水 a", "a", "1", ". ,", "👨", "🇳", "\u0301", "'s", "@")
-	return map[string]Tokenizer{
-		"English": English{}, "Characters": Characters{}, "Fields": Fields{},
-		"dictionary over English":    d.Over(English{}),
-		"dictionary over Fields":     d.Over(Fields{}),
-		"dictionary over dictionary": dictionaryOf(t, "水", "茶山").Over(d.Over(Characters{})),
+	return map[string]tokenize.Tokenizer{
+		"English": tokenize.English{}, "Characters": tokenize.Characters{}, "Fields": tokenize.Fields{},
+		"dictionary over English":    d.Over(tokenize.English{}),
+		"dictionary over Fields":     d.Over(tokenize.Fields{}),
+		"dictionary over dictionary": dictionaryOf(t, "水", "茶山").Over(d.Over(tokenize.Characters{})),
 	}
 }
 
 // checkTiling requires tokens in order, with only white space between them.
-func checkTiling(t *testing.T, name, text string, tokens []Token) {
+func checkTiling(t *testing.T, name, text string, tokens []tokenize.Token) {
 	t.Helper()
 	done := 0
 	for _, token := range tokens {
@@ -105,43 +108,43 @@ func checkTiling(t *testing.T, name, text string, tokens []Token) {
 	}
 }
 
-func checkSentences(t *testing.T, text string, tokens []Token) {
+func checkSentences(t *testing.T, text string, tokens []tokenize.Token) {
 	t.Helper()
-	var spans []Span
+	var spans []scan.Span
 	for _, token := range tokens {
-		spans = append(spans, Span{Start: token.Start, End: token.End})
+		spans = append(spans, scan.Span{Start: token.Start, End: token.End})
 	}
 	for len(tokens) > 0 {
-		n := SentenceLen(text, tokens)
-		if n != SentenceSpans(text, spans[len(spans)-len(tokens):]) || n < 1 || n > min(len(tokens), maxSentenceLen) {
+		n := tokenize.SentenceLen(text, tokens)
+		if n != scan.SentenceLen(text, spans[len(spans)-len(tokens):]) || n < 1 || n > min(len(tokens), 4096) {
 			t.Fatalf("SentenceLen on %+.80q = %d of %d tokens", text, n, len(tokens))
 		}
 		tokens = tokens[n:]
 	}
 }
 
-func checkInvariants(t *testing.T, tokenizers map[string]Tokenizer, text string) {
+func checkInvariants(t *testing.T, tokenizers map[string]tokenize.Tokenizer, text string) {
 	t.Helper()
 	clusters := referenceGraphemes(text)
-	if got := (Characters{}).AppendTokens(nil, text); !slices.Equal(got, clusters) {
+	if got := (tokenize.Characters{}).AppendTokens(nil, text); !slices.Equal(got, clusters) {
 		t.Fatalf("Characters on %+q = %+q, want %+q", text, joined(got), joined(clusters))
 	}
 	checkClauses(t, text, clusters)
-	units := AppendUnits(nil, text)
-	if !slices.EqualFunc(units, clusters, func(u Unit, c Token) bool { return u.Start == c.Start && u.End == c.End }) {
+	units := scan.AppendUnits(nil, text)
+	if !slices.EqualFunc(units, clusters, func(u scan.Unit, c tokenize.Token) bool { return u.Start == c.Start && u.End == c.End }) {
 		t.Fatalf("units of %+q = %v, want %+q", text, units, joined(clusters))
 	}
-	if want := unitsByGeneralPath(text); !slices.Equal(units, want) {
+	if want := scan.UnitsByGeneralPath(text); !slices.Equal(units, want) {
 		t.Fatalf("units of %+q = %v, but by the general path %v", text, units, want)
 	}
-	var plain []Span
+	var plain []scan.Span
 	for i := 0; i < len(text); {
-		plain, i = appendEnglishToken(plain, text, i)
+		plain, i = scan.AppendEnglishToken(plain, text, i)
 	}
-	if got := (English{}).AppendSpans(nil, text); !slices.Equal(got, plain) {
+	if got := (tokenize.English{}).AppendSpans(nil, text); !slices.Equal(got, plain) {
 		t.Fatalf("English on %+q = %v, but by the general path %v", text, got, plain)
 	}
-	if IsChinese(text) != weighsChinese(text) {
+	if scan.IsChinese(text) != scan.WeighsChinese(text) {
 		t.Fatalf("IsChinese(%+q) differs from the general path", text)
 	}
 	isEnd := make([]bool, len(text)+1)
@@ -158,7 +161,7 @@ func checkInvariants(t *testing.T, tokenizers map[string]Tokenizer, text string)
 		}
 		checkSentences(t, text, tokens)
 	}
-	if IsChinese(text) && !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	if scan.IsChinese(text) && !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		t.Fatalf("IsChinese(%q) for ASCII", text)
 	}
 }
@@ -184,8 +187,8 @@ func FuzzTokenizers(f *testing.F) {
 // A rule that rescans the rest of the text makes this run for minutes.
 func TestLongUnbrokenTextLosesNothing(t *testing.T) {
 	tokenizer := allTokenizers(t)["dictionary over English"]
-	var tokens []Token
-	var units []Unit
+	var tokens []tokenize.Token
+	var units []scan.Unit
 	for _, piece := range []string{
 		"山水", "a", "@", ".", "\u0301", "http://", "a.", "a@", "a+", "a-", "1:", "1,", "1-", "1.", "1\u0301", "一", "一点", "伍", "三分之", "-1", "1，", "²",
 		"a.B", "(a. ", "its ", "1/", "'", "\"", "。\"", ")", "🇨", "\xff", "Mr. ",
@@ -194,7 +197,7 @@ func TestLongUnbrokenTextLosesNothing(t *testing.T) {
 		tokens = tokenizer.AppendTokens(tokens[:0], text)
 		checkTiling(t, "English", text, tokens)
 		checkSentences(t, text, tokens)
-		units = AppendUnits(units[:0], text)
+		units = scan.AppendUnits(units[:0], text)
 		if units[len(units)-1].End != len(text) {
 			t.Errorf("the units of repeated %q stop early", piece)
 		}
@@ -206,33 +209,51 @@ func TestReusedBuffersAllocateNothing(t *testing.T) {
 		t.Skip("the race detector empties pools at random")
 	}
 	const text = "Mr. Lee doesn't drink 茶 at 10:30, see https://example.org/é. 到站了" + family + "e\u0301"
-	tokens, units := make([]Token, 0, 200), make([]Unit, 0, 200)
+	tokens, units := make([]tokenize.Token, 0, 200), make([]scan.Unit, 0, 200)
 	allocations := testing.AllocsPerRun(10, func() {
-		SentenceLen(text, English{}.AppendTokens(tokens, text))
-		Characters{}.AppendTokens(tokens, text)
-		Fields{}.AppendTokens(tokens, text)
-		AppendUnits(units, text)
-		IsChinese(text)
+		tokenize.SentenceLen(text, tokenize.English{}.AppendTokens(tokens, text))
+		tokenize.Characters{}.AppendTokens(tokens, text)
+		tokenize.Fields{}.AppendTokens(tokens, text)
+		scan.AppendUnits(units, text)
+		scan.IsChinese(text)
 	})
 	if allocations != 0 {
 		t.Errorf("%v allocations, want none", allocations)
 	}
 }
 
-func TestScansOfEightBytesAgreeOnEveryByte(t *testing.T) {
-	for c := range 256 {
-		for at := range 18 {
-			text := "AZazAZazAZazAZazAZ"[:at] + string([]byte{byte(c)}) + "zZ aaaaa"
-			if lettersEnd(text, 0) != skip(text, 0, isASCIILetter) || isASCII(text) != (c < utf8.RuneSelf) {
-				t.Fatalf("the scans differ on %q", text)
+func TestFieldsSplitAtUnicodeWhiteSpaceOnly(t *testing.T) {
+	got := joined(tokenize.Fields{}.AppendTokens(nil, " a\u00A0b\u3000丅\tc\u200Bd\n"))
+	if want := "a|b|丅|c\u200Bd"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestMatchesCutNoAtom(t *testing.T) {
+	var entries []tokenize.Entry
+	for _, word := range []string{"a", "s", "1", "300", ".", ",", "'", "com", "山", "山 a", "/"} {
+		entries = append(entries, tokenize.Entry{Word: word, Label: "match"})
+	}
+	d, err := tokenize.NewDictionary(entries...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tokenizer := d.Over(tokenize.Characters{})
+	r := rand.New(rand.NewPCG(3, 4))
+	for range 10_000 {
+		text := randomText(r)
+		isEdge := map[int]bool{len(text): true}
+		for i := 0; i < len(text); i = scan.NextAtom(text, i) {
+			isEdge[i] = true
+		}
+		for _, m := range tokenizer.AppendTokens(nil, text) {
+			if m.Label != "" && (!isEdge[m.Start] || !isEdge[m.End]) {
+				t.Fatalf("%+q: the match %q cuts an atom", text, m.Text)
 			}
 		}
 	}
 }
 
-func TestFieldsSplitAtUnicodeWhiteSpaceOnly(t *testing.T) {
-	got := joined(Fields{}.AppendTokens(nil, " a\u00A0b\u3000丅\tc\u200Bd\n"))
-	if want := "a|b|丅|c\u200Bd"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
+func tokenAt(text string, start, end int) tokenize.Token {
+	return tokenize.Token{Text: text[start:end], Start: start, End: end}
 }

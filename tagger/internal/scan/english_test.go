@@ -1,8 +1,10 @@
-package tokenize
+package scan_test
 
 import (
 	"strings"
 	"testing"
+
+	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
 func TestEnglish(t *testing.T) {
@@ -44,7 +46,7 @@ func TestEnglish(t *testing.T) {
 		{"other scripts", "naïve Москва 北京，서울 in北京's", "naïve|Москва|北京|，|서울|in|北京|'s"},
 		{"emoji", "here🚉🚉" + family + "!", "here|🚉|🚉|" + family + "|!"},
 	} {
-		if got := joined(English{}.AppendTokens(nil, c.text)); got != c.want {
+		if got := joined(tokenize.English{}.AppendTokens(nil, c.text)); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", c.kind, got, c.want)
 		}
 	}
@@ -53,8 +55,8 @@ func TestEnglish(t *testing.T) {
 func BenchmarkEnglish(b *testing.B) {
 	text := strings.Repeat(`They don't knock at Mr. Lee's door, because the well-known sign there says "closed until 10:30". `, 4)
 	b.SetBytes(int64(len(text)))
-	var tokens []Token
+	var tokens []tokenize.Token
 	for b.Loop() {
-		tokens = English{}.AppendTokens(tokens[:0], text)
+		tokens = tokenize.English{}.AppendTokens(tokens[:0], text)
 	}
 }

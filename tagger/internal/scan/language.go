@@ -1,4 +1,4 @@
-package tokenize
+package scan
 
 import "github.com/seqtag/seqtag/tagger/internal/ascii"
 
@@ -11,9 +11,7 @@ const (
 	decisiveLead       = 40
 )
 
-// IsChinese reports whether a line suits a Chinese model better than an English
-// one. Chinese with Latin names in it is Chinese; English that quotes a Chinese
-// word is not. It reads only as far as it needs to be sure.
+// IsChinese is tokenize.IsChinese.
 func IsChinese(text string) bool {
 	return opensWithHan(text) || !isASCII(text) && weighsChinese(text)
 }
@@ -44,7 +42,7 @@ func weighsChinese(text string) bool {
 	for i := 0; i < len(text) && lead < decisiveLead; {
 		r, size := runeAt(text, i)
 		end := i + size
-		han := isHan(r)
+		han := IsHan(r)
 		switch {
 		case han:
 			lead += hanWeight

@@ -1,10 +1,13 @@
-package tokenize
+package scan_test
 
 import (
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/seqtag/seqtag/tagger/internal/scan"
+	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
 type goldSentence struct {
@@ -40,7 +43,7 @@ func readGold(t testing.TB, name string) []goldSentence {
 func TestEnglishAgreesWithEWT(t *testing.T) {
 	var right, total int
 	for _, s := range readGold(t, "ewt/dev.conllu") {
-		tokens := English{}.AppendTokens(nil, s.text)
+		tokens := tokenize.English{}.AppendTokens(nil, s.text)
 		total += len(tokens) + len(s.ends)
 		for _, token := range tokens {
 			if s.ends[token.Start] == token.End {
@@ -60,12 +63,12 @@ func TestBondsAgreeWithChineseTreebanks(t *testing.T) {
 	for _, name := range []string{"gsdsimp/dev.conllu", "zh-extra/cfl.conllu", "zh-extra/hk.conllu", "zh-extra/pud.conllu"} {
 		var settled, wrong int
 		for _, s := range readGold(t, name) {
-			for _, u := range AppendUnits(nil, s.text) {
-				if u.Bond == Free {
+			for _, u := range scan.AppendUnits(nil, s.text) {
+				if u.Bond == scan.Free {
 					continue
 				}
 				settled++
-				if _, starts := s.ends[u.Start]; starts != (u.Bond == Cut) {
+				if _, starts := s.ends[u.Start]; starts != (u.Bond == scan.Cut) {
 					wrong++
 					t.Logf("%s: wrong bond at byte %d of %s", name, u.Start, s.text)
 				}

@@ -1,4 +1,4 @@
-package tokenize
+package scan
 
 import (
 	"strings"
@@ -6,18 +6,8 @@ import (
 	"unicode/utf8"
 )
 
-// English splits text in the manner of the Universal Dependencies English Web
-// Treebank: "don't" is do + n't, "Lee's" is Lee + 's, and "well-known" is three
-// tokens, while "Mr.", "e-mail", "4,300", "10:30", ":-)" and URLs are one each.
-type English struct{}
-
-// AppendTokens implements [Tokenizer].
-func (e English) AppendTokens(dst []Token, text string) []Token {
-	return appendTokens(dst, text, e.AppendSpans)
-}
-
-// AppendSpans is AppendTokens for offsets alone.
-func (English) AppendSpans(dst []Span, text string) []Span {
+// AppendEnglish appends the tokens that tokenize.English describes.
+func AppendEnglish(dst []Span, text string) []Span {
 	for i := 0; i < len(text); {
 		end := lettersEnd(text, i)
 		if end > i && byteAt(text, end) == ' ' && !mayBeBareContraction(text[i:end]) { // three tokens in four
@@ -210,7 +200,7 @@ func keepsPeriod(word, rest string) bool {
 // spaces. English text quotes such a run as one word or name.
 func foreignEnd(text string, i int) int {
 	for byteAt(text, i) >= utf8.RuneSelf {
-		if r, _ := runeAt(text, i); !unicode.IsLetter(r) && !isHan(r) || isAlphabetic(r) {
+		if r, _ := runeAt(text, i); !unicode.IsLetter(r) && !IsHan(r) || isAlphabetic(r) {
 			break
 		}
 		i = graphemeEnd(text, i)

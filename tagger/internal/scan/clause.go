@@ -1,4 +1,4 @@
-package tokenize
+package scan
 
 import (
 	"encoding/binary"
@@ -15,9 +15,7 @@ type Clause struct {
 // maxQuotedHan is the length of a Chinese word that an English sentence keeps, since its place there tells most about it.
 const maxQuotedHan = 2
 
-// AppendClauses divides text between Chinese and English. The clauses cover it,
-// and their languages alternate. Latin names and terms in Chinese are Chinese,
-// and a word of one or two Han characters in English is English.
+// AppendClauses is tokenize.AppendClauses.
 func AppendClauses(dst []Clause, text string) []Clause {
 	if isCommonHanAt(text, 0) && !mayHoldLatin(text) {
 		return append(dst, Clause{0, len(text), true})
@@ -80,7 +78,7 @@ func (c *clauses) addLine(line string, offset int) {
 		return
 	}
 	chinese := IsChinese(line)
-	if chinese && !strings.Contains(line, " ") || !hasHan(line) {
+	if chinese && !strings.Contains(line, " ") || !HasHan(line) {
 		c.begin(offset, chinese)
 		return
 	}
@@ -150,11 +148,11 @@ func isOwnSentence(line string, start, end int) bool {
 // withoutTouchingNames leaves to Chinese the name or number that touches it, as in "He said 3个人用iPhone to me".
 func withoutTouchingNames(line string, start, end int) (int, int) {
 	isName := func(word string) bool { return !isFunctionWord(word) && skip(word, 0, isASCIILower) < len(word) }
-	if first := latinEnd(line, start); isHan(runeBefore(line, start)) && isName(line[start:first]) {
+	if first := latinEnd(line, start); IsHan(runeBefore(line, start)) && isName(line[start:first]) {
 		start = first
 	}
 	last := start + strings.LastIndexByte(line[start:end], ' ') + 1
-	if next, _ := runeAt(line, end); isHan(next) && latinEnd(line, last) == end && isName(line[last:end]) {
+	if next, _ := runeAt(line, end); IsHan(next) && latinEnd(line, last) == end && isName(line[last:end]) {
 		end = last
 	}
 	return start, end
@@ -163,7 +161,7 @@ func withoutTouchingNames(line string, start, end int) (int, int) {
 // latinStretchEnd returns where the next Han character or Chinese punctuation mark is.
 func latinStretchEnd(line string, i int) int {
 	for i < len(line) {
-		if r, _ := runeAt(line, i); isHan(r) || r >= '、' && isSeparator(r) {
+		if r, _ := runeAt(line, i); IsHan(r) || r >= '、' && isSeparator(r) {
 			break
 		}
 		i = graphemeEnd(line, i)
@@ -175,7 +173,7 @@ func latinStretchEnd(line string, i int) int {
 func isQuotedWord(stretch string) bool {
 	han := 0
 	for _, r := range stretch {
-		if isHan(r) {
+		if IsHan(r) {
 			han++
 		}
 	}

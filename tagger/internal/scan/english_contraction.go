@@ -1,4 +1,4 @@
-package tokenize
+package scan
 
 import (
 	"strings"

@@ -1,10 +1,13 @@
-package tokenize
+package scan_test
 
 import (
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/seqtag/seqtag/tagger/internal/scan"
+	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
 func TestAppendClauses(t *testing.T) {
@@ -30,7 +33,7 @@ func TestAppendClauses(t *testing.T) {
 	} {
 		text := strings.NewReplacer("{", "", "}", "").Replace(want)
 		got := ""
-		for _, c := range AppendClauses(nil, text) {
+		for _, c := range scan.AppendClauses(nil, text) {
 			if c.Chinese {
 				got += "{" + text[c.Start:c.End] + "}"
 			} else {
@@ -44,10 +47,10 @@ func TestAppendClauses(t *testing.T) {
 }
 
 // checkClauses requires clauses that cover the text in alternating languages, and part no grapheme.
-func checkClauses(t *testing.T, text string, graphemes []Token) {
+func checkClauses(t *testing.T, text string, graphemes []tokenize.Token) {
 	t.Helper()
 	done := 0
-	clauses := AppendClauses(nil, text)
+	clauses := scan.AppendClauses(nil, text)
 	for i, c := range clauses {
 		if c.Start != done || c.End <= c.Start && text != "" || i > 0 && c.Chinese == clauses[i-1].Chinese {
 			t.Fatalf("the clauses of %+q are %v", text, clauses)
@@ -70,9 +73,9 @@ func BenchmarkAppendClauses(b *testing.B) {
 		"Chinese": "他说：“今年的销量比去年增长了两成，专家认为影响有限。”",
 	} {
 		b.Run(name, func(b *testing.B) {
-			var clauses []Clause
+			var clauses []scan.Clause
 			for b.Loop() {
-				clauses = AppendClauses(clauses[:0], line)
+				clauses = scan.AppendClauses(clauses[:0], line)
 			}
 		})
 	}
@@ -86,7 +89,7 @@ func TestClausesOfPlainChineseEqualTheGeneralWay(t *testing.T) {
 		for range random.IntN(9) {
 			text += pieces[random.IntN(len(pieces))]
 		}
-		if got, want := AppendClauses(nil, text), appendAnyClauses(nil, text); !slices.Equal(got, want) {
+		if got, want := scan.AppendClauses(nil, text), scan.AppendAnyClauses(nil, text); !slices.Equal(got, want) {
 			t.Fatalf("%q: got %v, want %v", text, got, want)
 		}
 	}
