@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 func (e Encoder) appendJSONL(dst []byte, s *Sentence, labels []string, t *Tagging) ([]byte, error) {
@@ -47,6 +48,34 @@ func appendJSONTokens(dst []byte, s *Sentence, places []Offsets, labels []string
 		dst = append(dst, '}')
 	}
 	return dst, nil
+}
+
+// AppendRecord appends a line of JSON with a text, one member that answers it, and what the
+// input's record held besides. A member of that name in the input gets "input_" before its own.
+func (s *Sentence) AppendRecord(dst []byte, text, name string, value []byte) ([]byte, error) {
+	if !utf8.ValidString(text) {
+		return dst, s.unwritable(JSONL)
+	}
+	dst = appendJSONString(append(dst, `{"text":`...), text)
+	dst = append(append(appendJSONString(append(dst, ','), name), ':'), value...)
+	others := *s
+	others.rows = displace(s.rows, name)
+	return others.appendOtherMembers(dst), nil
+}
+
+// displace renames a member or, where that has been done once, drops it as a stale answer.
+func displace(members []string, name string) []string {
+	find := func(name string) int {
+		return slices.IndexFunc(members, func(m string) bool { return strings.HasPrefix(m, `"`+name+`":`) })
+	}
+	i := find(name)
+	switch {
+	case i < 0:
+		return members
+	case find("input_"+name) >= 0:
+		return slices.Concat(members[:i], members[i+1:])
+	}
+	return slices.Concat(members[:i], []string{`"input_` + members[i][1:]}, members[i+1:])
 }
 
 // appendOtherMembers ends a line's object with what its input held besides, such as an id.

@@ -11,6 +11,12 @@ import (
 	"github.com/seqtag/seqtag/tagger"
 )
 
+// An answerer writes the answer to each sentence, as a tagger.Writer does.
+type answerer interface {
+	Expect([]corpus.Sentence)
+	Write(*corpus.Sentence) error
+}
+
 // A tally counts the records of a run, so that a bad one need not end it.
 type tally struct {
 	answered atomic.Bool
@@ -19,7 +25,7 @@ type tally struct {
 }
 
 // converter answers sentences. In JSON, a record that cannot be read gets an error in its place.
-func (t *tally) converter(w *tagger.Writer, out io.Writer, o tagger.WriterOptions) converter {
+func (t *tally) converter(w answerer, out io.Writer, o tagger.WriterOptions) converter {
 	convert := func(s *corpus.Sentence, fault *corpus.RecordError) error {
 		if fault != nil && o.Answer == tagger.Masked {
 			fault = withoutQuotes(fault)

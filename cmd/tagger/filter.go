@@ -25,7 +25,9 @@ type filter struct {
 	threads    int
 	quiet      bool
 
-	models *models
+	models      *models
+	otherFiles  []string                 // that the command reads
+	newAnswerer func(io.Writer) answerer // nil for a tagger.Writer
 }
 
 func (f *filter) flags() []cli.Flag {
@@ -44,7 +46,7 @@ func (f *filter) run(con *command.Console, c *cli.Context, start starter) error 
 	file := 0
 	f.input.Input = true
 	var records tally
-	err := con.WriteOutput(f.output, slices.Concat(args, f.files()), func(out *command.Output) error {
+	err := con.WriteOutput(f.output, slices.Concat(args, f.files(), f.otherFiles), func(out *command.Output) error {
 		err := con.EachReader(c.Context, args, f.input, func(r *corpus.Reader) error {
 			if r.Format().HasOffsets() {
 				paceForManyLines() // parsing one long record leaves garbage before its size is known
@@ -67,6 +69,9 @@ func (f *filter) run(con *command.Console, c *cli.Context, start starter) error 
 				batchSize = encoderInput
 			}
 			return stream(in, out, parallel.Workers(f.threads), batchSize, func(out io.Writer) converter {
+				if f.newAnswerer != nil {
+					return records.converter(f.newAnswerer(out), out, o)
+				}
 				return records.converter(tagger.NewWriter(c.Context, out, f.models.Model, o), out, o)
 			})
 		})

@@ -30,6 +30,7 @@ func commands(con *command.Console) []*cli.Command {
 		tagCommand(con),
 		segmentCommand(con),
 		entitiesCommand(con),
+		keywordsCommand(con),
 		trainCommand(con),
 		evalCommand(con),
 		inspectCommand(con),

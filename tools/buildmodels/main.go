@@ -1,7 +1,7 @@
 // Command buildmodels rebuilds the built-in models from open data: the teachers
 // label raw text, and then each stage is trained. docs/reference/models.md says where to get the data.
 //
-//	go run -C tools ./buildmodels -corpora DIR -lac DIR -cache DIR -python FILE [zh] [en] [gse]
+//	go run -C tools ./buildmodels -corpora DIR -lac DIR -cache DIR -python FILE [zh] [en] [gse] [idf]
 package main
 
 import (
@@ -17,15 +17,15 @@ func main() {
 	flag.StringVar(&b.lac, "lac", "", "the folder of LAC's segmenter")
 	flag.StringVar(&b.python, "python", "python", "the Python of the environment in teachers/environment.yml")
 	flag.StringVar(&b.unihan, "unihan", "/usr/share/unicode/Unihan_Variants.txt.bz2", "Unihan's table of variants")
-	out := flag.String("out", "../tagger", "the folder that holds the packages zh, en and gse")
+	out := flag.String("out", "../tagger", "the folder that holds the packages zh, en, gse and keywords")
 	flag.Parse()
 	log.SetFlags(0)
 	if b.corpora == "" || b.cache == "" || b.lac == "" {
-		log.Fatal("usage: buildmodels -corpora DIR -lac DIR -cache DIR [-python FILE] [-unihan FILE] [-out DIR] [zh] [en] [gse]")
+		log.Fatal("usage: buildmodels -corpora DIR -lac DIR -cache DIR [-python FILE] [-unihan FILE] [-out DIR] [zh] [en] [gse] [idf]")
 	}
 	targets := flag.Args()
 	if len(targets) == 0 {
-		targets = []string{"zh", "en", "gse"}
+		targets = []string{"zh", "en", "gse", "idf"}
 	}
 	for _, target := range targets {
 		switch target {
@@ -35,8 +35,10 @@ func main() {
 			check(b.english().Save(filepath.Join(*out, "en", "en.model")))
 		case "gse":
 			check(writeGseWords(filepath.Join(*out, "gse", "simplified.txt.gz")))
+		case "idf":
+			check(b.writeIDF(*out))
 		default:
-			log.Fatalf("%q is not zh, en or gse", target)
+			log.Fatalf("%q is not zh, en, gse or idf", target)
 		}
 	}
 }
