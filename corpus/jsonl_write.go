@@ -15,10 +15,7 @@ func (e Encoder) appendJSONL(dst []byte, s *Sentence, labels []string, t *Taggin
 	if err != nil {
 		return nil, err
 	}
-	dst = append(dst, ']')
-	if t != nil {
-		dst = appendReadings(dst, t)
-	}
+	dst = appendReadings(append(dst, ']'), t)
 	if t != nil && t.Entities != nil {
 		dst = appendEntities(dst, entitiesOf(t, places), &offsets)
 	}
@@ -89,10 +86,10 @@ func (s *Sentence) appendOtherMembers(dst []byte) []byte {
 }
 
 func appendReadings(dst []byte, t *Tagging) []byte {
-	if len(t.Readings) > 0 && t.hasProbabilities() {
+	if t.isWeighed() {
 		dst = appendJSONNumber(append(dst, `,"probability":`...), t.Readings[0].Probability)
 	}
-	if !t.Ranked {
+	if t == nil || !t.Ranked {
 		return dst
 	}
 	nbest := make([]TextReading, len(t.Readings))

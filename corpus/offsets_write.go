@@ -25,6 +25,11 @@ func ParseUnit(name string) (Unit, error) {
 	return "", fmt.Errorf("unknown unit %q; choose bytes, chars or utf16", name)
 }
 
+// Counter returns what turns byte offsets in text to the unit. It is fast while they come nearly in order.
+func (u Unit) Counter(text string) func(offset int) int {
+	return (&offsetWriter{text: text, unit: u}).convert
+}
+
 // An offsetWriter turns byte offsets in text to a unit. It counts on from the last
 // offset, so a text whose offsets come nearly in order takes linear time.
 type offsetWriter struct {

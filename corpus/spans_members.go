@@ -86,7 +86,7 @@ func (rec record) rangeLists() (names []string) {
 }
 
 func holdsNoRanges(name string) bool {
-	return isOneOf(name, "tokens relations Comments comments predictions nbest sents")
+	return isOneOf(name, "tokens relations Comments comments predictions nbest sents wanted found")
 }
 
 func (rec record) firstRange(name string) jsonRange {

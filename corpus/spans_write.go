@@ -59,7 +59,7 @@ func (e Encoder) appendSpans(dst []byte, s *Sentence, labels []string, t *Taggin
 	}
 	dst = appendJSONString(append(dst, `{"text":`...), text)
 	dst = appendEntities(dst, entities, &offsetWriter{text: text, unit: e.Offsets})
-	return s.appendOtherMembers(dst), nil
+	return s.appendOtherMembers(appendReadings(dst, t)), nil
 }
 
 // entities returns those of t, or else the sentence's ranges, or else the spans that labels mark.

@@ -182,6 +182,9 @@ func areFinite(numbers []float64) bool {
 
 func (t *Tagging) hasProbabilities() bool { return t.Ranked || t.Marginals != nil }
 
+// isWeighed reports whether t, which may be nil, has the probability of its best reading.
+func (t *Tagging) isWeighed() bool { return t != nil && t.hasProbabilities() && len(t.Readings) > 0 }
+
 // written returns the readings that the output shows.
 func (t *Tagging) written() []Reading {
 	if t.Ranked {

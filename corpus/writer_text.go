@@ -139,6 +139,13 @@ func (w *TextWriter) AddEntity(place Offsets, entityType string, probability flo
 	return w.err
 }
 
+// Weigh multiplies the probability of the text's reading, and has jsonl and spans write it.
+// Add does so itself for a Tagging that has one.
+func (w *TextWriter) Weigh(probability float64) {
+	w.isWeighed = true
+	w.probability *= probability
+}
+
 func (w *TextWriter) fillPart(places []Offsets) error {
 	if w.text == nil {
 		return errors.New("a TextWriter needs Begin before Add")
@@ -174,6 +181,9 @@ func (w *TextWriter) continueLine(t *Tagging) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.isWeighed() {
+		w.Weigh(t.Readings[0].Probability)
+	}
 	switch w.encoder.Format {
 	case Words:
 		dst, err = appendWords(dst, s, w.parts > 1)
@@ -208,10 +218,6 @@ func (w *TextWriter) keepForTheEnd(t *Tagging) {
 	if t == nil {
 		return
 	}
-	if t.hasProbabilities() && len(t.Readings) > 0 {
-		w.isWeighed = true
-		w.probability *= t.Readings[0].Probability
-	}
 	w.hasEntities = w.hasEntities || t.Entities != nil
 	for e := range entitiesOf(t, w.part.Offsets) {
 		w.entities.add(e)
@@ -226,10 +232,8 @@ func (w *TextWriter) End(nbest []TextReading) error {
 		return errors.New("a TextWriter needs Begin before End")
 	case w.encoder.Format.HasOffsets():
 		w.buffer = append(w.buffer, ']')
-		if w.encoder.Format == JSONL {
-			w.writeReadings(nbest)
-			w.writeEntities()
-		}
+		w.writeReadings(nbest)
+		w.writeEntities()
 		w.buffer = w.text.appendOtherMembers(w.buffer)
 	case w.encoder.Format.HasLines():
 		w.buffer = append(w.buffer, '\n')
@@ -243,7 +247,7 @@ func (w *TextWriter) writeReadings(nbest []TextReading) {
 	if w.isWeighed || nbest != nil {
 		w.buffer = appendJSONNumber(append(w.buffer, `,"probability":`...), w.probability)
 	}
-	if nbest != nil {
+	if nbest != nil && w.encoder.Format == JSONL {
 		w.buffer = appendNBest(w.buffer, nbest, w.spill)
 	}
 }

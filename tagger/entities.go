@@ -36,6 +36,7 @@ type merger struct {
 	paragraphs, masks, weighs bool
 	isStrict                  bool                     // a stage that was named must give spans
 	give                      func(stage.Entity) error // gets the entities in order
+	probability               float64                  // of the model's labels so far, if it weighs
 
 	rules   []ruled // those that are yet to be given, in order and apart
 	hasRead bool    // the rules have read the text
@@ -81,6 +82,7 @@ func (g *merger) addPiece(c *call) error {
 		_, err := g.entityStage(p)
 		if err == nil {
 			err = p.FindEntities(&c.Doc, g.weighs)
+			g.probability *= c.Probability
 		}
 		for i := 0; i < len(c.Entities) && err == nil; i++ {
 			e := c.Entities[i]

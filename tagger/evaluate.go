@@ -44,27 +44,22 @@ func (t *Tagger) EvaluateRaw(ctx context.Context, gold []corpus.Sentence) (eval.
 	var scores eval.Words
 	var tokens []Token
 	for i := range gold {
-		s := &gold[i]
-		text, goldLabels, split := s.Text, s.Labels, t.AppendTags
-		if text == "" {
-			text, _ = s.Placed(func() bool { return spaced })
+		s, split := gold[i], t.AppendTags
+		if s.Text == "" {
+			s.Text, s.Offsets = s.Placed(func() bool { return spaced })
+		}
+		if text := new(plaintext.Origin).Clean(s.Text); text != s.Text { // as the gold words are
+			s.Text, s.Offsets = text, nil
 		}
 		if wordsOnly || !slices.ContainsFunc(s.Labels, func(label string) bool { return label != "_" }) {
-			goldLabels, split = nil, t.AppendWords
+			s.Labels, split = nil, t.AppendWords
 		}
-		tokens, err = split(tokens[:0], new(plaintext.Origin).Clean(text)) // as the gold words are
+		tokens, err = split(tokens[:0], s.Text)
 		if err != nil || ctx.Err() != nil {
 			return eval.WordReport{}, cmp.Or(ctx.Err(), err)
 		}
-		var words, labels []string
-		for _, token := range tokens {
-			words = append(words, token.Text)
-			if goldLabels != nil {
-				labels = append(labels, token.Label)
-			}
-		}
-		if err := scores.Add(s.Words, goldLabels, words, labels, p.WordList.Seen(s.Words)); err != nil {
-			return eval.WordReport{}, stage.Located(s, 0, err)
+		if err := scores.AddAt(&s, tokens, p.WordList.Seen(s.Words)); err != nil {
+			return eval.WordReport{}, stage.Located(&s, 0, err)
 		}
 	}
 	return scores.Report()
@@ -97,13 +92,12 @@ func (t *Tagger) EvaluateEntities(ctx context.Context, gold []corpus.Sentence) (
 		}
 		text, entities := goldEntities(s, reader.SpansOf(s.Labels), spaced)
 		entities = slices.DeleteFunc(entities, func(e Token) bool { return !t.scores(e.Label) })
-		characters[i] = corpus.Sentence{Text: text, Format: corpus.Text, File: s.File, Line: s.Line}
-		characters[i].Words, characters[i].Labels = labelCharacters(text, entities)
+		characters[i] = labelCharacters(text, entities)
+		characters[i].File, characters[i].Line = s.File, s.Line
 	}
 	return stage.Comparison{Stage: &st.Definition, Gold: characters, Threads: t.threads}.Run(ctx, func(_, i int) ([]string, error) {
 		entities, err := t.Entities(characters[i].Text)
-		_, labels := labelCharacters(characters[i].Text, entities)
-		return labels, stage.Located(&characters[i], 0, err)
+		return labelCharacters(characters[i].Text, entities).Labels, stage.Located(&characters[i], 0, err)
 	})
 }
 
@@ -122,8 +116,8 @@ func goldEntities(s *corpus.Sentence, spans []scheme.Span, spaced bool) (text st
 	return text, entities
 }
 
-func labelCharacters(text string, entities []Token) (characters, labels []string) {
-	labels = []string{}
+func labelCharacters(text string, entities []Token) corpus.Sentence {
+	s := corpus.Sentence{Text: text, Format: corpus.Text, Labels: []string{}}
 	prefix := "B-"
 	var origin plaintext.Origin
 	for _, token := range (tokenize.Characters{}).AppendTokens(nil, origin.Clean(text)) {
@@ -137,10 +131,11 @@ func labelCharacters(text string, entities []Token) (characters, labels []string
 			label = prefix + cmp.Or(entities[0].Label, "span")
 			prefix = "I-"
 		}
-		characters = append(characters, token.Text)
-		labels = append(labels, label)
+		s.Words = append(s.Words, token.Text)
+		s.Labels = append(s.Labels, label)
+		s.Offsets = append(s.Offsets, corpus.Offsets(c))
 	}
-	return characters, labels
+	return s
 }
 
 // CrossValidate trains on all but each of the corpus's contiguous folds in turn,

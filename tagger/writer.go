@@ -211,6 +211,9 @@ func (w *Writer) writeTerms(text string) error {
 func (w *Writer) writeAnalyses(line *corpus.Sentence) ([]corpus.TextReading, error) {
 	joins := w.options.NBest > 0 && w.options.Format.HasLines()
 	joiner := NewJoiner(w.options.NBest)
+	if w.options.Marginals {
+		w.raw.Weigh(1) // a blank line has no sentence to do so
+	}
 	for a, err := range w.stream.analyze(line.Text, w.query(line.Format)) {
 		if err != nil {
 			return nil, err

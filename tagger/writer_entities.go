@@ -14,7 +14,7 @@ import (
 func (w *Writer) writeEntities(s *corpus.Sentence) error {
 	o := &w.options
 	g := &w.merger
-	*g = merger{model: w.model, text: s.Text, paragraphs: o.Paragraphs, weighs: o.Marginals, isStrict: true}
+	*g = merger{model: w.model, text: s.Text, paragraphs: o.Paragraphs, weighs: o.Marginals, probability: 1, isStrict: true}
 	addSpans := func() error {
 		return w.stream.eachPiece(g.text, usualPiece, func() error { return g.addPiece(&w.stream.call) })
 	}
@@ -47,6 +47,9 @@ func (w *Writer) writeEntities(s *corpus.Sentence) error {
 	if err := g.run(addSpans); err != nil {
 		return atLine(s, err)
 	}
+	if o.Marginals {
+		w.raw.Weigh(g.probability)
+	}
 	return w.raw.End(nil)
 }
 
@@ -62,6 +65,7 @@ func (w *Writer) addSplit(s *corpus.Sentence, places []corpus.Offsets) error {
 		return err
 	}
 	tagging, err := w.label(p, st, s)
+	g.probability = w.stream.call.Probability
 	if !g.hasRead {
 		g.readRules()
 	}

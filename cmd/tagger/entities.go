@@ -28,7 +28,7 @@ func entitiesCommand(con *command.Console) *cli.Command {
 			"tagger entities --mask --paragraphs letter.txt"),
 		Flags: slices.Concat(r.flags(), entityFlags(&r.entities), []cli.Flag{stageFlag(&r.stage),
 			&cli.BoolFlag{Name: "mask", Usage: "write the text with its entities replaced, as [PER]: every type, unless --types says"},
-			&cli.BoolFlag{Name: "marginals", Usage: "give the probability of each entity", Destination: &r.options.Marginals}}),
+			&cli.BoolFlag{Name: "marginals", Usage: "give the probability of each entity, and of the whole line", Destination: &r.options.Marginals}}),
 		Action: func(c *cli.Context) error {
 			if c.Bool("mask") {
 				r.options.Answer = tagger.Masked

@@ -28,6 +28,8 @@ type evalRun struct {
 	input                 corpus.Options
 	output, unknown, plot string
 	raw, json, predicted  bool
+	listsMistakes         bool
+	offsets               corpus.Unit
 	threads               int
 	entities              tagger.EntityOptions
 
@@ -45,12 +47,16 @@ func evalCommand(con *command.Console) *cli.Command {
 			"tagger eval -m pos.model test.conllu",
 			"tagger eval --lang zh --raw test.conllu",
 			"tagger eval --predicted tagged.txt",
+			"tagger eval -m ner.model --errors test.jsonl",
 			"tagger eval -m ner.model --json --plot confusion.svg test.txt"),
 		Flags: slices.Concat(r.flags(), command.CorpusFlags(&r.input), entityFlags(&r.entities), []cli.Flag{
 			&cli.BoolFlag{Name: "raw", Usage: "start from raw text, and score words and tags by character span", Destination: &r.raw},
 			&cli.BoolFlag{Name: "predicted", Usage: "use no model: the last two columns are gold and predicted", Destination: &r.predicted},
 			&cli.StringFlag{Name: "unknown", Usage: "leave out tokens whose gold label is `MARK`", Destination: &r.unknown},
 			&cli.BoolFlag{Name: "json", Usage: "write JSON, with scores from 0 to 1", Destination: &r.json},
+			&cli.BoolFlag{Name: "errors", Usage: "in place of scores, write a line of JSON for each sentence with a mistake",
+				Destination: &r.listsMistakes},
+			command.OffsetsFlag(&r.offsets),
 			&cli.StringFlag{Name: "plot", Usage: "draw the confusion matrix in `FILE`.svg", TakesFile: true, Destination: &r.plot},
 			stageFlag(&r.stage), command.OutputFlag(&r.output), command.ThreadsFlag(&r.threads), command.QuietFlag(new(bool)),
 		}),
@@ -64,6 +70,8 @@ func evalCommand(con *command.Console) *cli.Command {
 				return command.Usagef("--predicted reads columns, not %s", r.input.Format)
 			case r.input.Format == corpus.Text:
 				return command.Usagef("raw text has no gold words or labels; --raw takes the text from an annotated corpus")
+			case r.offsets != "" && !r.listsMistakes:
+				return command.Usagef("--offsets is for the output of --errors; to say what a corpus's ranges count, use --input-offsets")
 			case r.raw && r.unknown != "":
 				return command.Usagef("--unknown leaves out gold words, which --raw cannot do; give one of them")
 			}
@@ -138,6 +146,8 @@ func (r *evalRun) run(c *cli.Context, out io.Writer) error {
 		switch {
 		case err != nil:
 			return err
+		case r.listsMistakes:
+			return writeMistakes(out, report.Mistakes(), r.offsets)
 		case r.json:
 			return writeJSON(out, report)
 		}
@@ -252,10 +262,30 @@ func (r *evalRun) writeLabels(out io.Writer, report eval.LabelReport) error {
 			strings.Join(report.LeftOut, ", ")))
 	}
 	r.labels = report
-	if r.json {
+	switch {
+	case r.listsMistakes:
+		return writeMistakes(out, report.Mistakes(), r.offsets)
+	case r.json:
 		return writeJSON(out, report)
 	}
 	printLabels(out, report)
+	return nil
+}
+
+func writeMistakes(w io.Writer, mistakes []eval.Mistake, unit corpus.Unit) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	for _, m := range mistakes {
+		count := unit.Counter(m.Text)
+		for _, items := range [][]eval.Item{m.Wanted, m.Found} {
+			for i, item := range items {
+				items[i].Start, items[i].End = count(item.Start), count(item.End)
+			}
+		}
+		if err := encoder.Encode(m); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

@@ -35,6 +35,9 @@ func TestManual(t *testing.T) {
 		isRunElsewhere := page == "docs/hmm.md" || page == "docs/networks.md"
 		if strings.Contains(text, "```console") && !isRunElsewhere {
 			t.Run(page, func(t *testing.T) {
+				if _, err := exec.LookPath("jq"); err != nil && strings.Contains(text, "| jq ") {
+					t.Skip("the examples need jq")
+				}
 				t.Parallel()
 				commandtest.Replay(t, page, ".")
 			})

@@ -56,9 +56,7 @@ func addPredicted(scores *eval.Labels, s *corpus.Sentence, gold, predicted []str
 		if gap := slices.Index(gold[start:], unknown); gap >= 0 {
 			end = start + gap
 		}
-		first := start
-		where := func(t int) string { return s.Where(first + t) }
-		if err := scores.AddAt(where, gold[start:end], predicted[start:end], nil); err != nil {
+		if err := scores.AddAt(s, start, gold[start:end], predicted[start:end], nil); err != nil {
 			return err
 		}
 		start = end + 1

@@ -34,7 +34,7 @@ func tagCommand(con *command.Console) *cli.Command {
 			stageFlag(&r.stage),
 			&cli.IntFlag{Name: "nbest", Usage: "give the `N` best readings with their probabilities",
 				DefaultText: "the best alone", Destination: &r.options.NBest},
-			&cli.BoolFlag{Name: "marginals", Usage: "give the probability of each chosen label", Destination: &r.options.Marginals},
+			&cli.BoolFlag{Name: "marginals", Usage: "give the probability of each chosen label, and of the whole reading", Destination: &r.options.Marginals},
 			&cli.BoolFlag{Name: "all-marginals", Usage: "give the probability of every label", Destination: &r.options.AllMarginals},
 			&cli.BoolFlag{Name: "pinned", Usage: "keep the input's labels, except _; A|B allows either", Destination: &r.options.Pinned}),
 		Action: func(c *cli.Context) error {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/seqtag/seqtag/corpus"
 )
 
 func labelReport(t *testing.T, gold, predicted string, known ...bool) LabelReport {
@@ -131,7 +133,7 @@ func TestSpansAreScoredInEverySpelling(t *testing.T) {
 func TestStrayLabelsHaveTheirPlace(t *testing.T) {
 	var l Labels
 	gold := []string{"B-X", "I-X", "O", "o", "O"}
-	if err := l.AddAt(func(token int) string { return "f:" + string(rune('1'+token)) }, gold, gold, nil); err != nil {
+	if err := l.AddAt(&corpus.Sentence{Words: gold, Format: corpus.Columns, File: "f", Line: 1}, 0, gold, gold, nil); err != nil {
 		t.Fatal(err)
 	}
 	if r, err := l.Report(); len(r.Strays) != 1 || r.Strays[0] != (Stray{"o", "f:4"}) {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/seqtag/seqtag/corpus"
 )
 
 // Labels gathers the labels of sentences whose tokens are given. The zero value is ready to use.
@@ -17,7 +19,13 @@ type Labels struct {
 
 	// How the labels mark spans shows only once they are all in.
 	gold, predicted [][]string
-	places          []func(token int) string
+	origins         []origin
+}
+
+// An origin is the sentence, or nil, and the token of it at which some labels start.
+type origin struct {
+	sentence *corpus.Sentence
+	first    int
 }
 
 type labelPair struct{ gold, predicted string }
@@ -46,6 +54,8 @@ type LabelReport struct {
 	LeftOut []string `json:"left_out,omitempty"`
 	// Strays lists the gold labels that are not of the scheme that the rest keep.
 	Strays []Stray `json:"strays,omitempty"`
+
+	source *Labels // as they were when this was reported
 }
 
 // Stray is a gold label that is not of the corpus's scheme, such as an O typed as o.
@@ -69,12 +79,15 @@ type SpanScore struct {
 
 // Add counts one sentence. known says which words the model has seen, and may be nil.
 func (l *Labels) Add(gold, predicted []string, known []bool) error {
-	return l.AddAt(nil, gold, predicted, known)
+	return l.AddAt(nil, 0, gold, predicted, known)
 }
 
-// AddAt is Add for a sentence whose tokens have places, such as "test.txt:12". Report
-// calls where for those that it names.
-func (l *Labels) AddAt(where func(token int) string, gold, predicted []string, known []bool) error {
+// AddAt is Add for the tokens of s from first on, so that a report can say where its
+// strays and mistakes are. It keeps s.
+func (l *Labels) AddAt(s *corpus.Sentence, first int, gold, predicted []string, known []bool) error {
+	if s != nil && (first < 0 || first+len(gold) > s.Len()) {
+		return fmt.Errorf("%d labels from token %d do not fit a sentence of %d", len(gold), first, s.Len())
+	}
 	if len(predicted) != len(gold) {
 		return fmt.Errorf("%d labels were predicted for %d gold ones", len(predicted), len(gold))
 	}
@@ -96,14 +109,14 @@ func (l *Labels) AddAt(where func(token int) string, gold, predicted []string, k
 	}
 	l.gold = append(l.gold, slices.Clone(gold))
 	l.predicted = append(l.predicted, slices.Clone(predicted))
-	l.places = append(l.places, where)
+	l.origins = append(l.origins, origin{s, first})
 	return nil
 }
 
 // Report scores all that has been added. It is an error if that is nothing, or if
 // the labels come from different tag sets (ErrNoCommonLabels).
 func (l *Labels) Report() (LabelReport, error) {
-	report := LabelReport{Sentences: len(l.gold), Confusions: []Confusion{}}
+	report := LabelReport{Sentences: len(l.gold), Confusions: []Confusion{}, source: new(*l)}
 	var labels tally
 	for pair, count := range l.pairs {
 		report.Tokens += count

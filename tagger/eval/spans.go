@@ -13,28 +13,34 @@ func (l *Labels) scoreSpans(report *LabelReport) {
 	for _, stray := range decision.Strays {
 		report.Strays = append(report.Strays, Stray{l.gold[stray.Sentence][stray.Token], l.where(stray)})
 	}
-	found := decision.Scheme
-	if found == scheme.None {
-		// Gold that is all O shows no scheme, though the predictions may.
-		found = scheme.Detect(slices.Concat(l.gold, l.predicted), "").Scheme
+	found, spansOf := l.spanReader(decision)
+	if spansOf != nil {
+		report.Spans = l.spanScore(spansOf)
 	}
-	if found == scheme.None {
-		if l.Records {
-			report.Spans = l.spanScore(scheme.Runs)
-		}
-		return
-	}
-	report.Spans = l.spanScore(found.Spans)
-	if base := found.Base(); base != scheme.IOB1 && base != scheme.IOE1 {
+	if base := found.Base(); found != scheme.None && base != scheme.IOB1 && base != scheme.IOE1 {
 		report.StrictSpans = l.spanScore(found.StrictSpans)
 	}
 }
 
+// spanReader returns the labels' scheme, given the gold's, and what finds their spans, or nil.
+func (l *Labels) spanReader(gold scheme.Decision) (scheme.Scheme, func(labels []string) []scheme.Span) {
+	found := gold.Scheme
+	if found == scheme.None {
+		// Gold that is all O shows no scheme, though the predictions may.
+		found = scheme.Detect(slices.Concat(l.gold, l.predicted), "").Scheme
+	}
+	switch {
+	case found != scheme.None:
+		return found, found.Spans
+	case l.Records:
+		return found, scheme.Runs
+	}
+	return found, nil
+}
+
 func (l *Labels) where(p scheme.Position) string {
-	if place := l.places[p.Sentence]; place != nil {
-		if where := place(p.Token); where != "" {
-			return where
-		}
+	if from := l.origins[p.Sentence]; from.sentence != nil && from.sentence.File != "" {
+		return from.sentence.Where(from.first + p.Token)
 	}
 	return fmt.Sprintf("sentence %d, token %d", p.Sentence+1, p.Token+1)
 }

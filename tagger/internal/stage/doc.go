@@ -33,6 +33,8 @@ type Doc struct {
 	Names  []string
 	// Entities are in order, and do not overlap.
 	Entities []Entity
+	// Probability is that of all the labels behind the entities, if those were weighed.
+	Probability float64
 
 	given *corpus.Sentence // the caller's, if the text came already split
 	// With a dictionary, the words as it leaves them, and those of them that it labels.
@@ -72,6 +74,7 @@ func (d *Doc) Reset(text string) {
 	d.Tokens = nil
 	d.Labels = d.Labels[:0]
 	d.Entities = d.Entities[:0]
+	d.Probability = 1
 	d.matchedWords = nil
 	d.matches = d.matches[:0]
 	d.dropLayers()

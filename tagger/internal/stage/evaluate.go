@@ -116,8 +116,7 @@ func (c Comparison) add(scores *eval.Labels, s *corpus.Sentence, predicted []str
 		if c.seen != nil && start < end {
 			known = c.seen(s.Words[start:end])
 		}
-		where := func(t int) string { return s.Where(start + t) }
-		if err := scores.AddAt(where, s.Labels[start:end], predicted[start:end], known); err != nil {
+		if err := scores.AddAt(s, start, s.Labels[start:end], predicted[start:end], known); err != nil {
 			return Located(s, start, err)
 		}
 	}

@@ -96,14 +96,14 @@ type weighedSpan struct {
 // entities returns the spans that a worker has just decoded, and those of the other
 // stages that overlap none of them.
 func (p *Pipeline) entities(w *worker, l Lattice, d *Doc, tokens []Span, weigh bool) ([]weighedSpan, error) {
-	spans, err := w.addEntities(w.entities[:0], l, weigh)
+	spans, err := w.addEntities(w.entities[:0], l, d, weigh)
 	for _, st := range p.entityStages {
 		if err != nil || st == w.Stage || w.RawText.Chunks || !st.suits(w.Stage) {
 			continue
 		}
 		other := st.borrow()
 		if l, err = other.decodeAsAsked(d, tokens, p.Dict, nil); err == nil {
-			spans, err = other.addEntities(spans, l, weigh)
+			spans, err = other.addEntities(spans, l, d, weigh)
 		}
 		st.release(other)
 	}
@@ -117,12 +117,14 @@ func (st *Stage) suits(other *Stage) bool {
 }
 
 // addEntities merges the decoded spans into earlier ones, which hold where they overlap.
-func (w *worker) addEntities(spans []weighedSpan, l Lattice, weigh bool) ([]weighedSpan, error) {
+func (w *worker) addEntities(spans []weighedSpan, l Lattice, d *Doc, weigh bool) ([]weighedSpan, error) {
 	w.spans = w.appendSpans(w.spans[:0], w.path)
-	if weigh && len(w.spans) > 0 {
-		if _, err := l.ForwardBackward(); err != nil {
+	if weigh {
+		best, err := w.weighReadings(l, 1)
+		if err != nil {
 			return nil, err
 		}
+		d.Probability *= best[0].Probability
 	}
 	for _, span := range w.spans {
 		at, _ := slices.BinarySearchFunc(spans, span.Start+1, func(s weighedSpan, t int) int { return s.End - t })
