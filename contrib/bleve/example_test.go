@@ -26,7 +26,7 @@ func Example() {
 		log.Fatal(err)
 	}
 
-	request := bleve.NewSearchRequest(bleve.NewMatchQuery("青禾云盘"))
+	request := bleve.NewSearchRequest(seqbleve.NewQuery("青禾云盘"))
 	request.Highlight = bleve.NewHighlight()
 	result, err := index.Search(request)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/blevesearch/bleve/v2"
+	"github.com/blevesearch/bleve/v2/mapping"
 	"github.com/blevesearch/bleve/v2/search/query"
 
 	"github.com/seqtag/seqtag/tagger/tokenize"
@@ -29,18 +30,28 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// newIndex writes the documents to disk and opens them again, so that the analysers come from the stored mapping.
+func newMapping(o Options) *mapping.IndexMappingImpl {
+	m := bleve.NewIndexMapping()
+	must(0, Configure(m, o))
+	m.DefaultMapping.AddFieldMappingsAt("body", TextField()...)
+	return m
+}
+
 func newIndex(t *testing.T) bleve.Index {
 	const dictionary = "青禾云盘 brand\nNova Pad 3\t\n"
 	entries := must(tokenize.ReadEntries(strings.NewReader(dictionary), "words.txt", tokenize.DictionaryOptions{}))
-	m := bleve.NewIndexMapping()
-	must(0, Configure(m, Options{Dictionary: entries}))
-	m.DefaultMapping.AddFieldMappingsAt("body", TextField()...)
+	return indexOf(t, newMapping(Options{Dictionary: entries}), documents...)
+}
+
+// indexOf writes documents to disk and opens them again, so that the analysers come from the stored mapping.
+func indexOf(t *testing.T, m mapping.IndexMapping, documents ...string) bleve.Index {
 	path := filepath.Join(t.TempDir(), "index")
 	index := must(bleve.New(path, m))
+	batch := index.NewBatch()
 	for i, body := range documents {
-		must(0, index.Index(strconv.Itoa(i), map[string]string{"body": body}))
+		must(0, batch.Index(strconv.Itoa(i), map[string]string{"body": body}))
 	}
+	must(0, index.Batch(batch))
 	must(0, index.Close())
 	index = must(bleve.Open(path))
 	t.Cleanup(func() { must(0, index.Close()) })
