@@ -39,6 +39,8 @@ type WriterOptions struct {
 	Paragraphs bool
 	// File is the number of the input, which begins each sent_id that CoNLL-U gets.
 	File int
+	// Append, unless nil, gives each line of JSON in the model's place. The AppendJSON of a keywords.Extractor is one.
+	Append func(ctx context.Context, dst []byte, s *corpus.Sentence) ([]byte, error)
 }
 
 // A Writer takes texts through a model and writes the answers, as the command does.
@@ -52,6 +54,7 @@ type Writer struct {
 	raw     *corpus.TextWriter
 	split   *corpus.Writer
 	places  []corpus.Offsets
+	line    []byte
 }
 
 // NewWriter returns a writer to out, which fails once ctx ends.
@@ -67,7 +70,7 @@ func NewWriter(ctx context.Context, out io.Writer, m Model, o WriterOptions) *Wr
 // Expect says which sentences Write will get next. No answer depends on it, but a model
 // with an encoder can then encode many at once, which is faster.
 func (w *Writer) Expect(sentences []corpus.Sentence) {
-	if p := w.model.pipeline; p == nil || !p.HasEncoder() {
+	if p := w.model.pipeline; p == nil || !p.HasEncoder() || w.options.Append != nil {
 		return
 	}
 	options, out, raw, split := w.options, w.out, w.raw, w.split
@@ -85,6 +88,9 @@ func (w *Writer) Expect(sentences []corpus.Sentence) {
 // Write answers one line of raw text, or one sentence that is already split. It may change s.
 func (w *Writer) Write(s *corpus.Sentence) error {
 	o := &w.options
+	if o.Append != nil {
+		return w.writeAppended(s)
+	}
 	if o.Answer == Masked || o.Answer == Labels && o.Format == corpus.Spans && o.NBest == 0 {
 		return w.writeEntities(s)
 	}

@@ -46,10 +46,9 @@ func entityFlags(o *tagger.EntityOptions) []cli.Flag {
 	return []cli.Flag{
 		&cli.StringSliceFlag{Name: "types", Usage: "take only `TYPES`, such as PER,PHONE; all adds " +
 			"DATE, TIME, MONEY, PERCENT, PHONE, EMAIL, URL, ID and CARD", DefaultText: "the model's",
-			Action: func(_ *cli.Context, lists []string) error {
-				o.Types = strings.FieldsFunc(strings.Join(lists, ","), func(r rune) bool { return strings.ContainsRune(",，、 ", r) })
-				if len(o.Types) == 0 {
-					return command.Usagef("--types needs some types, such as PER,PHONE, or all")
+			Action: func(_ *cli.Context, lists []string) (err error) {
+				if o.Types, err = parseTypes(strings.Join(lists, ",")); err != nil {
+					return command.Usagef("--types %v", err)
 				}
 				return nil
 			}},
@@ -67,6 +66,14 @@ func entityFlags(o *tagger.EntityOptions) []cli.Flag {
 	}
 }
 
+func parseTypes(list string) ([]string, error) {
+	types := strings.FieldsFunc(list, func(r rune) bool { return strings.ContainsRune(",，、 ", r) })
+	if len(types) == 0 {
+		return nil, errors.New("needs some types, such as PER,PHONE, or all")
+	}
+	return types, nil
+}
+
 func parsePattern(given string) (p tagger.Pattern, err error) {
 	name, expression, _ := strings.Cut(given, "=")
 	isMark := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }
@@ -81,15 +88,20 @@ func parsePattern(given string) (p tagger.Pattern, err error) {
 func choosesEntities(o tagger.EntityOptions) bool { return o.Types != nil || o.Patterns != nil }
 
 // chooseEntities applies --types and --pattern.
-func (m *models) chooseEntities(o tagger.EntityOptions) (err error) {
+func (m *models) chooseEntities(o tagger.EntityOptions) error {
+	return command.FlagError("--types", m.withEntities(o))
+}
+
+func (m *models) withEntities(o tagger.EntityOptions) (err error) {
 	if m.fixed == nil {
 		m.Model, err = m.Model.(*tagger.Bilingual).WithEntities(o)
 	} else {
 		m.fixed, err = m.fixed.WithEntities(o)
 		m.Model = m.fixed
 	}
-	if err != nil {
-		return command.Usagef("--types: %v", err)
-	}
-	return nil
+	return err
+}
+
+func (m *models) findsEntities() bool {
+	return m.fixed == nil || slices.ContainsFunc(m.info.Stages, func(s tagger.StageSummary) bool { return s.SpanTypes != nil })
 }

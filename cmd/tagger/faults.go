@@ -3,19 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
-	"regexp"
 	"sync/atomic"
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/tagger"
 )
-
-// An answerer writes the answer to each sentence, as a tagger.Writer does.
-type answerer interface {
-	Expect([]corpus.Sentence)
-	Write(*corpus.Sentence) error
-}
 
 // A tally counts the records of a run, so that a bad one need not end it.
 type tally struct {
@@ -24,38 +16,21 @@ type tally struct {
 	first    atomic.Pointer[corpus.RecordError]
 }
 
-// converter answers sentences. In JSON, a record that cannot be read gets an error in its place.
-func (t *tally) converter(w answerer, out io.Writer, o tagger.WriterOptions) converter {
-	convert := func(s *corpus.Sentence, fault *corpus.RecordError) error {
-		if fault != nil && o.Answer == tagger.Masked {
-			fault = withoutQuotes(fault)
-		}
-		switch {
-		case fault != nil && !o.Format.HasOffsets():
-			return fault
-		case fault != nil:
-			t.refused.Add(1)
-			t.first.CompareAndSwap(nil, fault)
-			_, err := out.Write(fault.AppendJSON(nil))
-			return err
-		case !t.answered.Load():
-			t.answered.Store(true)
-		}
-		return w.Write(s)
-	}
-	return func(sentences []corpus.Sentence, faults []*corpus.RecordError) (err error) {
-		w.Expect(sentences)
-		for i := 0; i < len(sentences) && err == nil; i++ {
-			err = convert(&sentences[i], faults[i])
+// converter answers sentences with w, and counts them.
+func (t *tally) converter(w *tagger.Writer) converter {
+	return func(sentences []corpus.Sentence, faults []*corpus.RecordError) error {
+		err := w.WriteRecords(sentences, faults)
+		for _, fault := range faults {
+			switch {
+			case fault != nil:
+				t.refused.Add(1)
+				t.first.CompareAndSwap(nil, fault)
+			case !t.answered.Load():
+				t.answered.Store(true)
+			}
 		}
 		return err
 	}
-}
-
-// withoutQuotes keeps only the place of a fault, since its message may quote the record.
-func withoutQuotes(fault *corpus.RecordError) *corpus.RecordError {
-	place := regexp.MustCompile(`^.*?:\d+: `).FindString(fault.Error())
-	return &corpus.RecordError{Err: errors.New(place + "the record cannot be read; run without --mask to see why")}
 }
 
 // err reports the bad records, if there were any.

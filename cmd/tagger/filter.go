@@ -25,16 +25,19 @@ type filter struct {
 	threads    int
 	quiet      bool
 
-	models      *models
-	otherFiles  []string                 // that the command reads
-	newAnswerer func(io.Writer) answerer // nil for a tagger.Writer
+	models     *models
+	otherFiles []string // that the command reads
 }
 
 func (f *filter) flags() []cli.Flag {
 	return append(f.modelFlags.flags(),
 		command.FormatFlag(&f.input.Format), command.EncodingFlag(&f.input.Encoding),
-		&cli.BoolFlag{Name: "paragraphs", Usage: "join wrapped lines: only a blank line ends a paragraph", Destination: &f.paragraphs},
+		paragraphsFlag(&f.paragraphs),
 		command.OffsetsFlag(&f.offsets), command.OutputFlag(&f.output), command.ThreadsFlag(&f.threads), command.QuietFlag(&f.quiet))
+}
+
+func paragraphsFlag(joins *bool) cli.Flag {
+	return &cli.BoolFlag{Name: "paragraphs", Usage: "join wrapped lines: only a blank line ends a paragraph", Destination: joins}
 }
 
 // A starter says how to answer one input file.
@@ -69,10 +72,7 @@ func (f *filter) run(con *command.Console, c *cli.Context, start starter) error 
 				batchSize = encoderInput
 			}
 			return stream(in, out, parallel.Workers(f.threads), batchSize, func(out io.Writer) converter {
-				if f.newAnswerer != nil {
-					return records.converter(f.newAnswerer(out), out, o)
-				}
-				return records.converter(tagger.NewWriter(c.Context, out, f.models.Model, o), out, o)
+				return records.converter(tagger.NewWriter(c.Context, out, f.models.Model, o))
 			})
 		})
 		if err == nil && !records.answered.Load() {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -52,9 +51,8 @@ func keywordsCommand(con *command.Console) *cli.Command {
 				return r.makeIDF(con, c, extractor.NewCounter())
 			}
 			r.otherFiles = []string{r.idf}
-			r.newAnswerer = func(out io.Writer) answerer { return &keywordWriter{ctx: c.Context, extractor: extractor, out: out} }
 			return r.run(con, c, func(corpus.Format) (tagger.WriterOptions, error) {
-				return tagger.WriterOptions{Encoder: corpus.Encoder{Format: corpus.JSONL}}, nil
+				return tagger.WriterOptions{Encoder: corpus.Encoder{Format: corpus.JSONL}, Append: extractor.AppendJSON}, nil
 			})
 		},
 	}
@@ -100,22 +98,6 @@ func (f *keywordFlags) readIDF() (keywords.IDF, error) {
 	}
 	defer file.Close()
 	return keywords.ReadIDF(file, f.idf, f.idfEncoding)
-}
-
-type keywordWriter struct {
-	ctx       context.Context
-	extractor *keywords.Extractor
-	out       io.Writer
-	line      []byte
-}
-
-func (w *keywordWriter) Expect([]corpus.Sentence) {}
-
-func (w *keywordWriter) Write(s *corpus.Sentence) (err error) {
-	if w.line, err = w.extractor.AppendJSON(w.ctx, w.line[:0], s); err == nil {
-		_, err = w.out.Write(w.line)
-	}
-	return err
 }
 
 func (r *keywordsRun) makeIDF(con *command.Console, c *cli.Context, counter *keywords.Counter) error {

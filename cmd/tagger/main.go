@@ -31,6 +31,7 @@ func commands(con *command.Console) []*cli.Command {
 		segmentCommand(con),
 		entitiesCommand(con),
 		keywordsCommand(con),
+		serveCommand(con),
 		trainCommand(con),
 		evalCommand(con),
 		inspectCommand(con),

@@ -21,6 +21,7 @@ type modelFlags struct {
 	dicts                       []string
 	modelEncoding, dictEncoding string
 	noScheme                    bool
+	unmapped                    bool   // a model is copied, so that its file may be written over
 	stage                       string // that must answer
 	preferredStage              string // that answers where a model has it, unless stage is set
 }
@@ -83,7 +84,7 @@ func openModels(con *command.Console, f modelFlags) (*models, error) {
 	if err != nil {
 		return nil, err
 	}
-	split, err := chooseSplitter(f.tokenizer)
+	split, err := f.chooseSplitter()
 	if err != nil {
 		return nil, err
 	}
@@ -125,13 +126,23 @@ func (f *modelFlags) open() (*tagger.Tagger, error) {
 	case f.path != "" && f.lang != "":
 		return nil, command.Usagef("-m and --lang both choose a model; give one")
 	case f.path != "":
-		return openModel(f.path, f.modelEncoding, "--model-encoding")
+		return f.openModel(f.path, f.modelEncoding, "--model-encoding")
 	case builtIn(f.lang) != nil:
 		return builtIn(f.lang)()
 	case f.lang != "":
 		return nil, command.Usagef("--lang is zh or en, not %q; for another language, train a model", f.lang)
 	}
 	return nil, nil
+}
+
+func (m *models) chooseStage(name string) (err error) {
+	if m.fixed == nil {
+		m.Model, err = m.Model.(*tagger.Bilingual).WithStage(name)
+	} else {
+		m.fixed, err = m.fixed.WithStage(name)
+		m.Model = m.fixed
+	}
+	return err
 }
 
 // readyForText gives the built-in words to a model that cannot split raw text, and says
@@ -152,14 +163,15 @@ func (m *models) readyForText(con *command.Console, f *modelFlags) error {
 }
 
 // chooseSplitter returns what applies --tokenizer to a tagger.
-func chooseSplitter(name string) (func(*tagger.Tagger) *tagger.Tagger, error) {
+func (f *modelFlags) chooseSplitter() (func(*tagger.Tagger) *tagger.Tagger, error) {
+	name := f.tokenizer
 	tokenizer := map[string]tokenize.Tokenizer{"en": tokenize.English{}, "chars": tokenize.Characters{}, "fields": tokenize.Fields{}}[name]
 	var err error
 	switch {
 	case name == "gse":
 		tokenizer, err = gse.Simplified()
 	case name != "" && tokenizer == nil:
-		other, err := openModel(name, "", "")
+		other, err := f.openModel(name, "", "")
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, command.Usagef("--tokenizer is zh, en, gse, chars, fields or a model file, and there is no file %s", name)
 		}

@@ -1,12 +1,12 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+	"unsafe"
 
 	"github.com/urfave/cli/v2"
 
@@ -24,31 +24,38 @@ func builtIn(name string) func() (*tagger.Tagger, error) {
 // openModel opens a model file, or the built-in zh or en when no file has that name.
 // The encoding is that of a CRF++ text model, and encodingFlag is what sets it.
 func openModel(name, encoding, encodingFlag string) (*tagger.Tagger, error) {
-	if info := command.StatPath(name); builtIn(name) != nil && (info == nil || info.IsDir()) {
+	return new(modelFlags).openModel(name, encoding, encodingFlag)
+}
+
+func (f *modelFlags) openModel(name, encoding, encodingFlag string) (t *tagger.Tagger, err error) {
+	switch info := command.StatPath(name); {
+	case builtIn(name) != nil && (info == nil || info.IsDir()):
 		return builtIn(name)()
+	case encoding == "" && !f.unmapped:
+		t, err = tagger.Open(name)
+	default:
+		t, err = readModel(name, encoding)
 	}
-	t, err := openInEncoding(name, encoding)
 	return t, textio.WithEncodingFlag(err, encodingFlag)
 }
 
-func openInEncoding(path, encoding string) (*tagger.Tagger, error) {
-	if encoding == "" {
-		return tagger.Open(path)
-	}
-	f, err := os.Open(path)
+// readModel keeps nothing of the file open or mapped.
+func readModel(path, encoding string) (t *tagger.Tagger, err error) {
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
-	file := bufio.NewReader(f)
-	if head, _ := file.Peek(len(magic)); string(head) == magic {
-		return tagger.Open(path)
+	text := unsafe.String(unsafe.SliceData(data), len(data))
+	if strings.HasPrefix(text, magic) {
+		t, err = tagger.Parse(text)
+	} else {
+		if encoding != "" {
+			if text, err = textio.ReadAll(strings.NewReader(text), path, encoding); err != nil {
+				return nil, err
+			}
+		}
+		t, err = tagger.Read(strings.NewReader(text))
 	}
-	text, err := textio.ReadAll(file, path, encoding)
-	if err != nil {
-		return nil, err
-	}
-	t, err := tagger.Read(strings.NewReader(text))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -60,8 +59,7 @@ func (r *tagRun) tag(con *command.Console, c *cli.Context) (err error) {
 		return err
 	}
 	masks := r.options.Answer == tagger.Masked
-	marksSpans := slices.ContainsFunc(info.Stages, func(s tagger.StageSummary) bool { return s.SpanTypes != nil })
-	if masks && r.entities.Types == nil && r.models.fixed != nil && !marksSpans {
+	if masks && r.entities.Types == nil && !r.models.findsEntities() {
 		return command.Usagef("%s finds no entities, so no name would be masked; to mask the values alone, add --types all", r.path)
 	}
 	if info.Task == tagger.TaskSegment && !choosesEntities(r.entities) {

@@ -69,6 +69,13 @@ func New(m tagger.Model, o Options) (*Extractor, error) {
 	return e, nil
 }
 
+// WithTop returns an extractor that shares e's tables, and gives at most n keywords, or one if n is less.
+func (e *Extractor) WithTop(n int) *Extractor {
+	chosen := *e
+	chosen.top = max(n, 1)
+	return &chosen
+}
+
 // ErrNoTags is the error for a model that cannot tell nouns from other words.
 var ErrNoTags = errors.New("keywords need Universal Dependencies tags, such as NOUN, which the model does not give")
 
