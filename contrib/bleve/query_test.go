@@ -13,6 +13,7 @@ import (
 	"github.com/blevesearch/bleve/v2/analysis/analyzer/custom"
 	"github.com/blevesearch/bleve/v2/analysis/char/asciifolding"
 	"github.com/blevesearch/bleve/v2/analysis/token/porter"
+	"github.com/blevesearch/bleve/v2/index/scorch"
 	"github.com/blevesearch/bleve/v2/search/query"
 
 	"github.com/seqtag/seqtag/tagger/tokenize"
@@ -81,6 +82,18 @@ func TestWholeWordsComeFirstEvenInALongerDocument(t *testing.T) {
 		if len(hits) != 2 || hits[0].ID != "0" {
 			t.Errorf("%s: got %v", text, hits)
 		}
+	}
+}
+
+// A field has terms with positions and marks without, and merging must keep both.
+func TestQueryAfterSegmentsAreMerged(t *testing.T) {
+	index := indexOf(t, newMapping(Options{}), "他买了很多图书，晚上才回宿舍。")
+	must(0, index.Index("1", map[string]string{"body": "图书馆"}))
+	must(0, index.Index("2", map[string]string{"body": "万向轮登机箱包"}))
+	must(0, must(index.Advanced()).(*scorch.Scorch).ForceMerge(t.Context(), nil))
+	check(t, index, map[string]string{"登机箱": "2", "图书": "01"})
+	if hits := must(index.Search(bleve.NewSearchRequest(NewQuery("图书")))).Hits; hits[0].ID != "0" {
+		t.Errorf("got %v", hits)
 	}
 }
 

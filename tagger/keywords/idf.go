@@ -43,6 +43,8 @@ func ReadIDF(r io.Reader, name, encoding string) (IDF, error) {
 		word := strings.TrimRightFunc(line, func(r rune) bool { return !unicode.IsSpace(r) })
 		idf, err := strconv.ParseFloat(line[len(word):], 64)
 		switch {
+		case strings.Contains(line, "\r"):
+			return nil, lines.Errorf("the lines end in CR alone; save the file with LF or CRLF")
 		case word == "" || err != nil:
 			return nil, lines.Errorf("a line needs a word, a space and the word's IDF, as in 云盘 9.5")
 		case !isIDF(idf):

@@ -1,6 +1,8 @@
 package keywords
 
 import (
+	"slices"
+
 	"github.com/seqtag/seqtag/internal/keys"
 )
 
@@ -12,6 +14,7 @@ type phrase struct {
 	start, end  int              // of the first occurrence
 	words       [maxWords]uint64 // their keys
 	length      int
+	terms       int // its words, with a spaced name as one
 	first, last int // the number of words before the first occurrence, and the last
 	rarity      float64
 
@@ -54,6 +57,26 @@ func (d *document) add(words []word) {
 		}
 		d.length += n
 		words = words[n:]
+	}
+	if len(d.phrases)+d.neighbours.Len() > mostRemembered {
+		d.forgetRare()
+	}
+}
+
+// mostRemembered bounds the memory for a text of any length. Only a book reaches it.
+const mostRemembered = 1 << 18
+
+// forgetRare keeps the commonest phrases. Each may then count a neighbour once more.
+func (d *document) forgetRare() {
+	slices.SortStableFunc(d.phrases, func(a, b phrase) int { return int(b.count - a.count) })
+	d.phrases = d.phrases[:min(len(d.phrases), mostRemembered/8)]
+	d.numbers, d.neighbours = keys.NewTable(len(d.phrases)), keys.Table{}
+	for i, p := range d.phrases {
+		var key uint64
+		for _, word := range p.words[:p.length] {
+			key = keys.Extend(key, word)
+		}
+		d.numbers.Intern(key, uint32(i))
 	}
 }
 
@@ -120,6 +143,10 @@ func (d *document) newPhrase(run []word, start, end int) phrase {
 	copy(p.words[:], d.keys[start:end])
 	for _, rarity := range d.rarity[start:end] {
 		p.rarity += rarity / float64(p.length)
+	}
+	p.terms = 1
+	for i := start + 1; i < end; i++ {
+		p.terms += int(one(!run[i-1].isInName() || !run[i].isInName()))
 	}
 	return p
 }

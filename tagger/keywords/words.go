@@ -33,6 +33,8 @@ type word struct {
 	isGloss    bool // it opens a parenthesis
 }
 
+func (w *word) isInName() bool { return !w.isUnspaced && (w.class == name || w.class == link) }
+
 // A reader finds the words of a text, and reuses its memory.
 type reader struct {
 	stream tagger.Stream
@@ -149,10 +151,13 @@ func classOf(tag string, isUnspaced bool) class {
 	return function
 }
 
-// isLexical leaves out numbers, punctuation and addresses.
+// isLexical leaves out numbers, alone or with a Chinese unit, and punctuation and addresses.
 func isLexical(text string) bool {
 	isAddress := strings.Contains(text, "://") || strings.Contains(text, "@") || strings.HasPrefix(text, "www.")
-	return !isAddress && strings.ContainsFunc(text, unicode.IsLetter)
+	afterNumber := strings.TrimLeft(text, "0123456789.")
+	next, _ := utf8.DecodeRuneInString(afterNumber)
+	isAmount := afterNumber != text && fold.IsUnspaced(next)
+	return !isAddress && !isAmount && strings.ContainsFunc(text, unicode.IsLetter)
 }
 
 // areAdjacent allows one space, except between Chinese words, where it parts a heading from what follows.
