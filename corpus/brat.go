@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,9 +15,9 @@ import (
 
 var (
 	// bratRow is a text-bound annotation: its type, its fragments and its quote.
-	bratRow = regexp.MustCompile(`^T\S*\t(\S+) (\d{1,9} \d{1,9}(?:; ?\d{1,9} \d{1,9})*)(?:\t(.*))?$`)
+	bratRow = lazily(`^T\S*\t(\S+) (\d{1,9} \d{1,9}(?:; ?\d{1,9} \d{1,9})*)(?:\t(.*))?$`)
 	// bratOther is a relation, event, attribute, normalisation or note, which marks no text.
-	bratOther = regexp.MustCompile(`^([REAMN#]\S*|\*)\t`)
+	bratOther = lazily(`^([REAMN#]\S*|\*)\t`)
 )
 
 // readBrat returns a whole document, and then io.EOF.
@@ -47,10 +46,10 @@ func (r *Reader) takeBratRows(s *Sentence) error {
 	var annotations []annotation
 	for r.lines.Scan() {
 		row := r.lines.Text()
-		match := bratRow.FindStringSubmatch(row)
+		match := bratRow().FindStringSubmatch(row)
 		switch {
 		case match != nil:
-		case isBlank(row) || bratOther.MatchString(row):
+		case isBlank(row) || bratOther().MatchString(row):
 			continue
 		default:
 			return r.lines.Errorf("%.60q is not a brat annotation; write an ID, a tab, \"TYPE start end\", a tab and the text", row)

@@ -65,7 +65,7 @@ func (r *Reader) addColumnsRow(s *Sentence, row string) error {
 		s.Line++
 		return nil
 	}
-	if r.lines.Number() == r.belowHeader && underline.MatchString(row) {
+	if r.lines.Number() == r.belowHeader && underline().MatchString(row) {
 		s.Line++
 		return nil
 	}

@@ -16,7 +16,7 @@ import (
 // parse: one bad row must be an error, not a reason to try the next format.
 
 // jsonStart matches an object with a member, perhaps in arrays or after spaCy's text.
-var jsonStart = regexp.MustCompile(`^[\s\[]*("(\\.|[^"\\])*"\s*,\s*)?\{\s*"(\\.|[^"\\])*"\s*:`)
+var jsonStart = lazily(`^[\s\[]*("(\\.|[^"\\])*"\s*,\s*)?\{\s*"(\\.|[^"\\])*"\s*:`)
 
 // detect returns the format of a file that has not been read from yet.
 func (r *Reader) detect() (Format, error) {
@@ -36,7 +36,7 @@ func (r *Reader) detect() (Format, error) {
 		return CRFsuite, nil
 	}
 	start := r.lines.Peek(size)
-	if extension == ".jsonl" || extension == ".ndjson" || !isProse && jsonStart.MatchString(start) {
+	if extension == ".jsonl" || extension == ".ndjson" || !isProse && jsonStart().MatchString(start) {
 		return jsonFormat(start, o.Input), nil
 	}
 	t := newTable(start)
@@ -60,7 +60,7 @@ func (r *Reader) detect() (Format, error) {
 func (r *Reader) checkProse(t *table, start string) error {
 	format := Columns
 	switch {
-	case jsonStart.MatchString(start) && startsWithRecord(start):
+	case jsonStart().MatchString(start) && startsWithRecord(start):
 		format = jsonFormat(start, true)
 	case t.tabbed && t.isCoNLLU() && strings.Contains(start, "\t_\t"):
 		format = CoNLLU
@@ -97,7 +97,7 @@ func (t *table) corpusFormat(hasWordColumn bool) (Format, error) {
 		return Words, nil
 	case t.isCoNLLU():
 		return CoNLLU, nil
-	case most(t.rows, bratRow.MatchString):
+	case most(t.rows, bratRow().MatchString):
 		return Brat, nil
 	case !hasWordColumn && t.isCRFsuite():
 		return CRFsuite, nil
@@ -179,16 +179,16 @@ func (t *table) isColumns() bool {
 
 // foreignForms are those that would otherwise pass for words or slash.
 var foreignForms = []struct {
-	row  *regexp.Regexp
+	row  func() *regexp.Regexp
 	what string
 }{
-	{regexp.MustCompile(`^\s*[\[{]*\s*"[^"]*"\s*:.*["\[\]{}\d],?$`), "JSON, but starts with something else; remove what is above it"},
-	{regexp.MustCompile(`^\s*\((\s*\()?[A-Z][^\s()]*(\s*\(|\s*$)`), "bracketed parse trees" + writeSlash},
-	{regexp.MustCompile(`^\s*(\w+ = )?\[\s*([\[(]\s*["']|["'][^"']*["']\s*,)|^\s*\(["'].*["'], *\{`),
+	{lazily(`^\s*[\[{]*\s*"[^"]*"\s*:.*["\[\]{}\d],?$`), "JSON, but starts with something else; remove what is above it"},
+	{lazily(`^\s*\((\s*\()?[A-Z][^\s()]*(\s*\(|\s*$)`), "bracketed parse trees" + writeSlash},
+	{lazily(`^\s*(\w+ = )?\[\s*([\[(]\s*["']|["'][^"']*["']\s*,)|^\s*\(["'].*["'], *\{`),
 		"lists as Python writes them; save them as JSON with ranges, or as word/TAG"},
-	{regexp.MustCompile(`<(\?xml|!DOCTYPE|[A-Za-z]\w*( [^<>]*)?>[^<>]*</[A-Za-z]\w*>)`),
+	{lazily(`<(\?xml|!DOCTYPE|[A-Za-z]\w*( [^<>]*)?>[^<>]*</[A-Za-z]\w*>)`),
 		"XML or other markup, which is not read; " + spansShape},
-	{regexp.MustCompile(`^\d+\|[ta]\|`), "PubTator's abstracts and ranges, which are not read; " + spansShape},
+	{lazily(`^\d+\|[ta]\|`), "PubTator's abstracts and ranges, which are not read; " + spansShape},
 }
 
 const writeSlash = "; write each sentence on a line as word/TAG"
@@ -197,14 +197,14 @@ const writeSlash = "; write each sentence on a line as word/TAG"
 func (s sample) checkForeign() error {
 	rows := s.rows[:min(len(s.rows), manyRows)]
 	for _, form := range foreignForms {
-		if form.row.MatchString(rows[0]) || 20*count(rows, form.row.MatchString) > len(rows) {
+		if form.row().MatchString(rows[0]) || 20*count(rows, form.row().MatchString) > len(rows) {
 			return option.Errorf("the file holds %s (%v reads the tokens as they are)", form.what, option.Set("Format", Words))
 		}
 	}
 	return nil
 }
 
-var gluedTag = regexp.MustCompile(`(\P{ASCII}[-(<\[{]?|[a-z][-(<\[{])[A-Z][-A-Z$]*[)>\]}]?$|\P{ASCII}[(<\[{][a-z]+[)>\]}]$`)
+var gluedTag = lazily(`(\P{ASCII}[-(<\[{]?|[a-z][-(<\[{])[A-Z][-A-Z$]*[)>\]}]?$|\P{ASCII}[(<\[{][a-z]+[)>\]}]$`)
 
 // checkWords refuses tokens that would be no words.
 func checkWords(tokens []string) error {
@@ -212,7 +212,7 @@ func checkWords(tokens []string) error {
 	switch {
 	case most(tokens, func(token string) bool { return utf8.RuneCountInString(token) > longestWord && isUnspaced(token) }):
 		return option.Errorf("the text is not split into words; put spaces between them"+overrule, option.Set("Format", Words))
-	case most(tokens, gluedTag.MatchString):
+	case most(tokens, gluedTag().MatchString):
 		return option.Errorf("the words end in their tags, as in %.60q"+writeSlash+overrule, tokens[0], option.Set("Format", Words))
 	}
 	return nil

@@ -1,7 +1,9 @@
 package corpus
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -105,4 +107,9 @@ func locate(words []string, text string) []Offsets {
 // holds reports whether word is at span in text.
 func holds(text string, span Offsets, word string) bool {
 	return 0 <= span.Start && span.Start <= span.End && span.End <= len(text) && text[span.Start:span.End] == word
+}
+
+// lazily compiles an expression at its first use, which spares the start of every program.
+func lazily(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

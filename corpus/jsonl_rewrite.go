@@ -3,14 +3,12 @@ package corpus
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"strings"
-	"sync"
 )
 
 var (
-	jsonScalar = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"(?:\s*:)?|-?\d[\d.eE+-]*`) })
-	dataInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`@|\d{7}`) })
+	jsonScalar = lazily(`"(?:[^"\\]|\\.)*"(?:\s*:)?|-?\d[\d.eE+-]*`)
+	dataInName = lazily(`@|\d{7}`)
 )
 
 // Rewritten returns the sentence's JSON record with another text, and without tokens or

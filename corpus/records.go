@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -104,7 +103,7 @@ func (r *Reader) nextRecord(s *Sentence) (rec record, err error) {
 		}
 		isFirst := r.record.line == 0
 		r.record = location{file: r.name, line: s.Line}
-		if line = trimBlanks(line); !isFirst || line != "{" && line[0] != '[' && !annotatorStart.MatchString(line) {
+		if line = trimBlanks(line); !isFirst || line != "{" && line[0] != '[' && !annotatorStart().MatchString(line) {
 			rec, err = parseRecord([]byte(line))
 			return rec, r.atRecord(err)
 		}
@@ -140,10 +139,10 @@ type document struct {
 }
 
 // annotatorStart matches the object that spaCy's NER Annotator puts around its array.
-var annotatorStart = regexp.MustCompile(`^\{\s*"classes"\s*:\s*\[[^\]]*\]\s*,\s*"annotations"\s*:`)
+var annotatorStart = lazily(`^\{\s*"classes"\s*:\s*\[[^\]]*\]\s*,\s*"annotations"\s*:`)
 
 func newDocument(text string, at location) *document {
-	if start := annotatorStart.FindString(text); start != "" {
+	if start := annotatorStart().FindString(text); start != "" {
 		at.line += strings.Count(start, "\n")
 		text = strings.TrimSuffix(strings.TrimSpace(text[len(start):]), "}")
 	}

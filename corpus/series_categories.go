@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,9 +9,9 @@ import (
 )
 
 var (
-	formulaError = regexp.MustCompile(`^(#[¡¿]?[\p{Lu}/0_ ]+[!?]|#{3,}|Err:\d{3})$`)
+	formulaError = lazily(`^(#[¡¿]?[\p{Lu}/0_ ]+[!?]|#{3,}|Err:\d{3})$`)
 	// Three zeros may be thousands.
-	zeroFraction = regexp.MustCompile(`^(-?\d+)(?:[.,]00?|\.0{4,})$`)
+	zeroFraction = lazily(`^(-?\d+)(?:[.,]00?|\.0{4,})$`)
 )
 
 // Categories gives one name to each category of a column, over any number of tables.
@@ -60,7 +59,7 @@ func (c *Categories) Read(s *Series, column string) ([]string, error) {
 		switch same := slices.IndexFunc(alike, func(other string) bool { return plainCategory(other) == name }); {
 		case same >= 0:
 			name = alike[same]
-		case formulaError.MatchString(cell):
+		case formulaError().MatchString(cell):
 			return nil, fmt.Errorf("%s is a spreadsheet's error; mend the formula, or write the value", s.describe(row, at))
 		case !c.declared:
 			if len(alike) > 0 && c.warn != nil {
@@ -79,7 +78,7 @@ func (c *Categories) Read(s *Series, column string) ([]string, error) {
 
 // plainCategory evens out what no reader could tell apart, and the 1.0 that a program writes for 1.
 func plainCategory(cell string) string {
-	return zeroFraction.ReplaceAllString(norm.NFC.String(strings.ReplaceAll(cell, "\u00a0", " ")), "$1")
+	return zeroFraction().ReplaceAllString(norm.NFC.String(strings.ReplaceAll(cell, "\u00a0", " ")), "$1")
 }
 
 // looseCategory is the same for 2.5 and 2.50, which may be one number or two versions.

@@ -3,7 +3,6 @@ package corpus
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +10,7 @@ import (
 	"github.com/seqtag/seqtag/internal/option"
 )
 
-var inThousands = regexp.MustCompile(`^[+-]?[1-9]\d?\d?((\.\d{3})+|(,\d{3})+|(['’ \x{a0}\x{202f}]\d{3})+)$`)
+var inThousands = lazily(`^[+-]?[1-9]\d?\d?((\.\d{3})+|(,\d{3})+|(['’ \x{a0}\x{202f}]\d{3})+)$`)
 
 // ReadNumbers fills in Values and the Dialect's decimal mark, which is given as in [SeriesOptions].
 func (s *Series) ReadNumbers(decimal byte) (err error) {
@@ -72,7 +71,7 @@ func (s *Series) findDecimalMark(columns []int) (mark byte, doubt error) {
 // parseNumeral returns NaN for all but a finite decimal number, whose thousands may be set off.
 func parseNumeral(cell string, decimal byte) float64 {
 	whole, fraction, _ := strings.Cut(strings.Replace(cell, "−", "-", 1), string(rune(decimal)))
-	if len(whole) > 4 && inThousands.MatchString(whole) {
+	if len(whole) > 4 && inThousands().MatchString(whole) {
 		whole = strings.Join(strings.FieldsFunc(whole, func(r rune) bool { return strings.ContainsRune(".,'’ \u00a0\u202f", r) }), "")
 	} else if strings.Contains(whole, ".") {
 		return math.NaN()

@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/seqtag/seqtag/internal/option"
@@ -94,6 +93,8 @@ func closesCompound(label string) bool {
 }
 
 // lineID is what starts each line of the People's Daily corpus.
-var lineID = regexp.MustCompile(`^\d{8}-\d\d-\d{3}-\d{3}/m$`)
+var lineID = lazily(`^\d{8}-\d\d-\d{3}-\d{3}/m$`)
 
-func isLineID(token string) bool { return strings.HasSuffix(token, "/m") && lineID.MatchString(token) }
+func isLineID(token string) bool {
+	return strings.HasSuffix(token, "/m") && lineID().MatchString(token)
+}

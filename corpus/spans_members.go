@@ -40,7 +40,7 @@ func (t *markedText) findText(shown string) (name string, err error) {
 	}
 	t.setText(members.text(name))
 	isQuoted := func(a annotation) bool { return !lacksQuote(a) && strings.Contains(a.text, a.quote) }
-	if isStudio && hasRanges(*t) && !isQuoted(t.annotations[0]) && link.MatchString(t.text) {
+	if isStudio && hasRanges(*t) && !isQuoted(t.annotations[0]) && link().MatchString(t.text) {
 		return "", t.errorf("the text is missing: %.80q only says where Label Studio found it; put that file's contents in its place", t.text)
 	}
 	return name, nil

@@ -3,7 +3,6 @@ package corpus
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 )
 
@@ -85,4 +84,4 @@ func (r *Reader) taskResults(t *markedText) ([]jsonValue, error) {
 }
 
 // link matches what a task has in place of its text, when that was uploaded as a file.
-var link = regexp.MustCompile(`^(/data/.*|(/|[a-z][-a-z0-9]*://)\S+|\S+\.txt)$`)
+var link = lazily(`^(/data/.*|(/|[a-z][-a-z0-9]*://)\S+|\S+\.txt)$`)

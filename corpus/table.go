@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -98,7 +97,7 @@ func newTable(start string) *table {
 		isFirst = isFirst || t.starts[i]
 		cells = t.appendCells(cells[:0], row)
 		switch {
-		case isDocumentStart(row) || isFirst && (t.isComment(row) || t.header != nil && underline.MatchString(row)):
+		case isDocumentStart(row) || isFirst && (t.isComment(row) || t.header != nil && underline().MatchString(row)):
 		case len(cells) != t.width:
 			t.ragged++
 		case isFirst && slices.Equal(cells, t.header) || t.len() == 0 && t.isHeader(cells, t.rows[i+1:]):
@@ -137,11 +136,11 @@ func (l tableLayout) isComment(row string) bool {
 	return isKeyedComment(row) || isPhrase || len(fields) > l.width+1 && !l.fits(row)
 }
 
-var keyedComment = regexp.MustCompile(`^#\s*((sent_id|newdoc|newpar|doc_id)\b|(begin|end)\s+document|(text|id)\s*=)|^# +[a-z_.]+\s*= `)
+var keyedComment = lazily(`^#\s*((sent_id|newdoc|newpar|doc_id)\b|(begin|end)\s+document|(text|id)\s*=)|^# +[a-z_.]+\s*= `)
 
 // isKeyedComment knows the comments of CoNLL-U, such as "# text = ...", in any layout.
 func isKeyedComment(row string) bool {
-	if row[0] != '#' || !keyedComment.MatchString(row) {
+	if row[0] != '#' || !keyedComment().MatchString(row) {
 		return false
 	}
 	fields := appendFields(nil, row)
@@ -171,4 +170,4 @@ func (t *table) isHeader(names, below []string) bool {
 }
 
 // underline matches the row of dashes that a printed table has below its header.
-var underline = regexp.MustCompile(`^\s*[-=]{2}[-=+\s]*$`)
+var underline = lazily(`^\s*[-=]{2}[-=+\s]*$`)

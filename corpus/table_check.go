@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -102,7 +101,7 @@ func (t *table) likelyLabelColumn(wordColumn int) int {
 	return found
 }
 
-var characterAndPosition = regexp.MustCompile(`^\P{ASCII}\d+$`)
+var characterAndPosition = lazily(`^\P{ASCII}\d+$`)
 
 // checkWordColumn refuses a table whose column 0 is not plain words. The remedy
 // names a label column too, if one is wanted and it is not the usual one.
@@ -123,7 +122,7 @@ func (t *table) checkWordColumn(wantsLabel bool) error {
 	switch {
 	case t.len() < 2:
 		return nil
-	case most(words, characterAndPosition.MatchString):
+	case most(words, characterAndPosition().MatchString):
 		fault = "each character is followed by its position; remove those digits"
 	case strings.Contains(",;:|", end) && most(words, func(word string) bool { return word != end && strings.HasSuffix(word, end) }):
 		fault = fmt.Sprintf("the columns have %q between them; put a tab there instead", end)

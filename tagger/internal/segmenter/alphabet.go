@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -50,7 +51,7 @@ type alphabet struct {
 
 	// byRune has the symbol of each character that names one, or is quick, with its flags.
 	byRune [1 << 16]uint16
-	byName map[string]symbol // the other graphemes
+	byName func() map[string]symbol // the other graphemes, which few texts have
 }
 
 // The flags of byRune.
@@ -60,17 +61,26 @@ const (
 )
 
 func newAlphabet(names []string, words *lexicon.Lexicon) *alphabet {
-	a := &alphabet{words: words, names: names, byName: map[string]symbol{}}
+	a, named := &alphabet{words: words, names: names}, new([1 << 16]uint16)
+	var others []symbol
 	for s := classes; int(s) < len(names); s++ {
 		if r, size := utf8.DecodeRuneInString(names[s]); size == len(names[s]) && int(r) < len(a.byRune) {
-			a.byRune[r] = s
+			a.byRune[r], named[r] = s, s
 		} else {
-			a.byName[names[s]] = s
+			others = append(others, s)
 		}
 	}
-	named := a.byRune
+	a.byName = sync.OnceValue(func() map[string]symbol {
+		byName := make(map[string]symbol, len(others))
+		for _, s := range others {
+			byName[names[s]] = s
+		}
+		return byName
+	})
 	flag := func(r rune, flags uint16, class symbol) {
-		a.byRune[r] = flags | cmp.Or(a.symbolIn(&named, words.Fold(r)), class)
+		if folded := words.Fold(r); uint(folded) < uint(len(named)) { // the few others are not quick
+			a.byRune[r] = flags | cmp.Or(named[folded], class)
+		}
 	}
 	for r := '\u4e00'; r <= '\u9fff'; r++ {
 		flag(r, quick, otherHan)
@@ -88,12 +98,12 @@ func newAlphabet(names []string, words *lexicon.Lexicon) *alphabet {
 	return a
 }
 
-// symbolIn returns the symbol that a folded character names, or 0.
-func (a *alphabet) symbolIn(byRune *[1 << 16]uint16, r rune) symbol {
-	if uint(r) < uint(len(byRune)) {
-		return byRune[r] % maxSymbols
+// symbolNamed returns the symbol that a folded character names, or 0.
+func (a *alphabet) symbolNamed(r rune) symbol {
+	if uint(r) < uint(len(a.byRune)) {
+		return a.byRune[r] % maxSymbols
 	}
-	return a.byName[string(r)]
+	return a.byName()[string(r)]
 }
 
 // symbolOf takes a piece that is not empty.
@@ -102,10 +112,10 @@ func (a *alphabet) symbolOf(piece string) symbol {
 		return class
 	}
 	r, size := utf8.DecodeRuneInString(piece)
-	if size < len(piece) && a.byName[piece] != 0 {
-		return a.byName[piece]
+	if size < len(piece) && a.byName()[piece] != 0 {
+		return a.byName()[piece]
 	}
-	if s := a.symbolIn(&a.byRune, a.words.Fold(r)); s != 0 {
+	if s := a.symbolNamed(a.words.Fold(r)); s != 0 {
 		return s
 	}
 	return classOfRune(r)

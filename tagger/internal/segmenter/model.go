@@ -130,7 +130,10 @@ func (m *model) Store(w *wire.Writer) {
 
 // loadModel takes the lexicon that the model was trained with. It gives nil if the reader fails.
 func loadModel(r *wire.Reader, words *lexicon.Lexicon) *model {
-	names := slices.Concat(classNames[:], r.Texts())
+	names := make([]string, int(classes)+r.Count(1))
+	for s := copy(names, classNames[:]); s < len(names); s++ {
+		names[s] = r.Text()
+	}
 	m := &model{weights: r.Int(), symbols: wire.View[uint64](r)}
 	r.Require(len(names) == len(m.symbols) && len(names) <= maxSymbols)
 	m.grams = make([]table, 1+r.Index(maxGram-1))
