@@ -3,28 +3,33 @@ package main
 import (
 	"os"
 	"runtime/debug"
-	"sync"
+	"runtime/metrics"
+	"sync/atomic"
 )
 
-// The garbage collector's pace. The heap is mostly a model or one long line, which
-// are quick to mark, so collecting often keeps memory flat at little cost.
+// The heap is mostly a model or one long line, which are quick to mark. So garbage gets
+// the same room whatever they take, which keeps memory flat, and a share of a large heap.
 const (
-	usualPercent    = 40
-	longLinePercent = 20
+	garbageBytes = 10 << 20
+	leastPercent = 20
+	leastHeap    = 4 << 20 // below which the runtime does not count
 )
 
-// The ballast is never touched, so it takes no memory. It counts as heap, though, and
-// without it a small heap would be collected so often that it slows the work.
-var keepBallast = sync.OnceValue(func() []byte { return make([]byte, 32<<20) })
+var (
+	isPacedByUser = os.Getenv("GOGC") != ""
+	pace          atomic.Int64
+)
 
-// paceForManyLines is called late, since collecting would only delay the answer to one line.
-var paceForManyLines = sync.OnceFunc(func() {
-	keepBallast()
-	paceCollector(usualPercent)
-})
-
-func paceCollector(percent int) {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(percent)
+// paceCollector is called once there is much input, since it would only delay the answer
+// to one line, and again as the heap changes.
+func paceCollector() {
+	if isPacedByUser {
+		return
+	}
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	percent := int64(max(100*garbageBytes/max(live[0].Value.Uint64(), leastHeap), leastPercent))
+	if pace.Swap(percent) != percent {
+		debug.SetGCPercent(int(percent))
 	}
 }

@@ -52,7 +52,7 @@ func (f *filter) run(con *command.Console, c *cli.Context, start starter) error 
 	err := con.WriteOutput(f.output, slices.Concat(args, f.files(), f.otherFiles), func(out *command.Output) error {
 		err := con.EachReader(c.Context, args, f.input, func(r *corpus.Reader) error {
 			if r.Format().HasOffsets() {
-				paceForManyLines() // parsing one long record leaves garbage before its size is known
+				paceCollector() // parsing one long record leaves garbage before its size is known
 			}
 			o, err := start(r.Format())
 			if err == nil && (o.Answer != tagger.Labels || r.Format() == corpus.Text || r.Format() == corpus.Brat || r.Format().HasOffsets()) {

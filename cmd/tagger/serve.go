@@ -82,7 +82,12 @@ func (r *serveRun) serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	paceForManyLines()
+	go func() {
+		paceCollector()
+		for range time.Tick(time.Second / 4) {
+			paceCollector()
+		}
+	}()
 	r.FinishIfInterrupted()
 	fmt.Fprintf(r.Stderr, "tagger: listening on http://%s\n", listener.Addr())
 	if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
