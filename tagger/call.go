@@ -98,15 +98,17 @@ func (c *call) token(s layer.Span, label string) Token {
 func (c *call) appendTokens(dst []Token) []Token {
 	first := len(dst)
 	dst = slices.Grow(dst, len(c.Tokens))[:first+len(c.Tokens)]
-	tokens, text, by := dst[first:], c.Text, c.start+c.offset
+	tokens, labels, text, by := dst[first:][:len(c.Tokens)], c.Labels, c.Text, c.start+c.offset
 	for i, s := range c.Tokens {
-		tokens[i] = Token{Text: s.In(text), Start: s.Start + by, End: s.End + by}
+		label := ""
+		if i < len(labels) {
+			label = c.Names[labels[i]]
+		}
+		token := &tokens[i] // by field, since a literal would be cleared first
+		token.Text, token.Label, token.Start, token.End = s.In(text), label, s.Start+by, s.End+by
 	}
 	for i := 0; c.isEdited() && i < len(tokens); i++ {
-		tokens[i] = c.token(c.Tokens[i], "")
-	}
-	for i, label := range c.Labels {
-		tokens[i].Label = c.Names[label]
+		tokens[i] = c.token(c.Tokens[i], tokens[i].Label)
 	}
 	return dst
 }

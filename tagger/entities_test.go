@@ -37,6 +37,21 @@ func TestChineseEntitiesAreFoundInCharacters(t *testing.T) {
 	}
 }
 
+// A feature in Go may read any column, so it has them all shown.
+func TestEntitiesThatReadNoTagScoreAsWithEveryColumn(t *testing.T) {
+	o := Options{
+		Language: offering(trained("chinese")), Reads: "labels",
+		Templates: "Uc:%x[0,0]\nUword:%x[0,2] %x[0,1]\nUbefore:%x[-1,1]\nUafter:%x[1,1]\nB\n",
+	}
+	few := train(wordNames, o)
+	o.Features = []Feature{{Name: "nothing", State: func(*corpus.Sentence, int, func(string, float64)) {}}}
+	all := train(wordNames, o)
+	const text = "她在北京大学工作。他去 Paris 和上海。"
+	q := Query{Marginals: true, Entities: true}
+	equal(t, "analyses", must(few.Analyze(text, q)), must(all.Analyze(text, q)))
+	equal(t, "entities", written(must(few.Entities("她在北京大学工作。"))), "北京大学/ORG")
+}
+
 // A word's reading must have the probability of its spelling, among the readings
 // of the characters that keep to the words.
 func TestWordsScoreAsTheirCharactersDo(t *testing.T) {

@@ -53,12 +53,23 @@ func (x *Index) Start(numbers []uint32, keys []uint64) Batch {
 	return Batch{x, keys, numbers[:len(keys)]}
 }
 
+// StartPairs takes the first two steps for the keys that vec.FindPairs joins, one for each of hashes.
+func (x *Index) StartPairs(numbers []uint32, hashes []uint64, left, right *vec.Rows, between Term) {
+	x = x.orNothing()
+	vec.FindPairs(numbers, hashes, left, right, between, x.seed, x.pilots, x.slots)
+}
+
+// Finish is the last step after StartPairs. It sets the number of each key, or 0.
+func (x *Index) Finish(numbers []uint32, hashes []uint64) {
+	vec.ReadSlots(numbers, hashes, x.orNothing().slots, x.limit)
+}
+
 // Continue is the second step.
 func (b *Batch) Continue() { vec.FindSlots(b.numbers, b.hashes, b.index.pilots, b.index.slots) }
 
 // Finish returns the number of each key, or 0.
 func (b *Batch) Finish() []uint32 {
-	vec.ReadSlots(b.numbers, b.hashes, b.index.slots, b.index.limit)
+	b.index.Finish(b.numbers, b.hashes)
 	return b.numbers
 }
 

@@ -21,6 +21,8 @@ type Column struct {
 	// Numbers, unless nil, has the place in Values of each token's value.
 	// Otherwise each token has a value of its own.
 	Numbers []int
+	// IsConstant says that the text and the values, of which there are some, never change.
+	IsConstant bool
 }
 
 // Len returns the number of tokens.
@@ -46,6 +48,13 @@ func (c *Column) Strings() []string {
 		values[t] = c.At(t)
 	}
 	return values
+}
+
+// Constant returns a column of values that serve every sentence, such as a stage's labels.
+func Constant(values ...string) Column {
+	column := new(Builder).Column(values)
+	column.IsConstant = true
+	return column
 }
 
 // A Builder makes columns of strings, and reuses its memory.

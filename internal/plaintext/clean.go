@@ -1,15 +1,13 @@
 package plaintext
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/seqtag/seqtag/internal/layer"
+	"github.com/seqtag/seqtag/internal/vec"
 )
 
 // nameDot parts a foreign name in Chinese. People type any of otherDots for it.
@@ -22,7 +20,7 @@ const (
 func (o *Origin) Clean(source string) string { return o.edit(source, findOddity) }
 
 func findOddity(text string, from int) (layer.Span, string) {
-	for i := skipUsual(text, from); i < len(text); i = skipUsual(text, i+1) {
+	for i := vec.SkipUsual(text, from); i < len(text); i = vec.SkipUsual(text, i+1) {
 		if old, replacement := oddityAt(text, i); old.End > old.Start {
 			return old, replacement
 		}
@@ -78,34 +76,8 @@ func startsWithHan(text string) bool {
 	return unicode.Is(unicode.Han, r)
 }
 
-// skipUsual returns the first place from i on at which an oddity may start, or the end. One
-// starts with C2 or E2, with E3 83, or with EF and B8, BB or BD. It looks at eight places at a time.
-func skipUsual(text string, i int) int {
-	const ones = 0x0101010101010101
-	bytes := unsafe.Slice(unsafe.StringData(text), len(text))
-	var padded [9]byte
-	if len(bytes) < len(padded) {
-		copy(padded[:], text)
-		bytes = padded[:]
-	}
-	for last := len(bytes) - len(padded); i < len(text); i += 8 {
-		at := min(i, last) // the last look overlaps the one before
-		window := bytes[at : at+len(padded)]
-		first, second := binary.LittleEndian.Uint64(window), binary.LittleEndian.Uint64(window[1:])
-		mark := (first | 0x20*ones) ^ 0xE2*ones
-		kana := (first ^ 0xE3*ones) | (second ^ 0x83*ones)
-		form := (first ^ 0xEF*ones) | ((second | 0x06*ones) ^ 0xBF*ones)
-		selector := (first ^ 0xEF*ones) | (second ^ 0xB8*ones)
-		zeros := ((mark-ones)&^mark | (kana-ones)&^kana | (form-ones)&^form | (selector-ones)&^selector) & (0x80 * ones)
-		if zeros != 0 && zeros>>(8*(i-at)) != 0 {
-			return min(i+bits.TrailingZeros64(zeros>>(8*(i-at)))/8, len(text))
-		}
-	}
-	return len(text)
-}
-
 // IsUsual is true only of a text that has nothing to clean, wherever it is cut.
-func IsUsual(text string) bool { return skipUsual(text, 0) == len(text) }
+func IsUsual(text string) bool { return vec.SkipUsual(text, 0) == len(text) }
 
 // CleanWords returns words, or a copy in which they are as Clean gives them in their
 // text. A word that is wholly invisible stays.

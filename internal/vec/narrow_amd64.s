@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func sumRows16Asm(matrix []int16, stride int, n int, width int, terms []struct{Table []int16; Offsets []uint32})
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, CMOV
 TEXT ·sumRows16Asm(SB), NOSPLIT, $0-72
 	MOVQ   matrix_base+0(FP), AX
 	MOVQ   stride+24(FP), CX
@@ -17,39 +17,60 @@ TEXT ·sumRows16Asm(SB), NOSPLIT, $0-72
 	MOVQ   width+40(FP), DI
 	CMPQ   DI, $0x08
 	JG     wider1
-	XORQ   DI, DI
-	CMPQ   DI, DX
-	JGE    done3
+	MOVQ   DX, DI
+	SUBQ   $0x04, DI
+	JL     few2
+	XORQ   R8, R8
+	CMPQ   R8, DX
+	JGE    done4
 
-loop2:
-	VXORPD Y0, Y0, Y0
-	MOVQ   BX, R8
-	CMPQ   R8, SI
-	JGE    done5
+loop3:
+	CMPQ    R8, DI
+	CMOVQGT DI, R8
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	MOVQ    BX, R9
+	CMPQ    R9, SI
+	JGE     done6
 
-loop4:
-	MOVQ   24(R8), R9
-	MOVL   (R9)(DI*4), R9
-	MOVQ   (R8), R10
-	VPADDW (R10)(R9*2), X0, X0
-	ADDQ   $0x30, R8
-	CMPQ   R8, SI
-	JL     loop4
+loop5:
+	MOVQ   24(R9), R10
+	MOVQ   (R9), R11
+	MOVL   (R10)(R8*4), R12
+	VPADDW (R11)(R12*2), X0, X0
+	MOVL   4(R10)(R8*4), R12
+	VPADDW (R11)(R12*2), X1, X1
+	MOVL   8(R10)(R8*4), R12
+	VPADDW (R11)(R12*2), X2, X2
+	MOVL   12(R10)(R8*4), R10
+	VPADDW (R11)(R10*2), X3, X3
+	ADDQ   $0x30, R9
+	CMPQ   R9, SI
+	JL     loop5
 
-done5:
-	VMOVDQU X0, (AX)
-	LEAQ    (AX)(CX*2), AX
-	ADDQ    $0x01, DI
-	CMPQ    DI, DX
-	JL      loop2
+done6:
+	MOVQ    R8, R9
+	IMULQ   CX, R9
+	LEAQ    (AX)(R9*2), R9
+	VMOVDQU X0, (R9)
+	LEAQ    (R9)(CX*2), R9
+	VMOVDQU X1, (R9)
+	LEAQ    (R9)(CX*2), R9
+	VMOVDQU X2, (R9)
+	LEAQ    (R9)(CX*2), R9
+	VMOVDQU X3, (R9)
+	LEAQ    (R9)(CX*2), R9
+	ADDQ    $0x04, R8
+	CMPQ    R8, DX
+	JL      loop3
 
-done3:
+done4:
 	VZEROUPPER
 	RET
 
-wider1:
-	CMPQ DI, $0x10
-	JG   wider6
+few2:
 	XORQ DI, DI
 	CMPQ DI, DX
 	JGE  done8
@@ -62,16 +83,19 @@ loop7:
 
 loop9:
 	MOVQ   24(R8), R9
-	MOVL   (R9)(DI*4), R9
 	MOVQ   (R8), R10
-	VPADDW (R10)(R9*2), Y0, Y0
+	MOVL   (R9)(DI*4), R9
+	VPADDW (R10)(R9*2), X0, X0
 	ADDQ   $0x30, R8
 	CMPQ   R8, SI
 	JL     loop9
 
 done10:
-	VMOVDQU Y0, (AX)
-	LEAQ    (AX)(CX*2), AX
+	MOVQ    DI, R8
+	IMULQ   CX, R8
+	LEAQ    (AX)(R8*2), R8
+	VMOVDQU X0, (R8)
+	LEAQ    (R8)(CX*2), R8
 	ADDQ    $0x01, DI
 	CMPQ    DI, DX
 	JL      loop7
@@ -80,70 +104,88 @@ done8:
 	VZEROUPPER
 	RET
 
-wider6:
-	CMPQ DI, $0x18
+wider1:
+	CMPQ DI, $0x10
 	JG   wider11
-	XORQ DI, DI
-	CMPQ DI, DX
-	JGE  done13
+	MOVQ DX, DI
+	SUBQ $0x04, DI
+	JL   few12
+	XORQ R8, R8
+	CMPQ R8, DX
+	JGE  done14
 
-loop12:
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	MOVQ   BX, R8
-	CMPQ   R8, SI
-	JGE    done15
+loop13:
+	CMPQ    R8, DI
+	CMOVQGT DI, R8
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	MOVQ    BX, R9
+	CMPQ    R9, SI
+	JGE     done16
 
-loop14:
-	MOVQ   24(R8), R9
-	MOVL   (R9)(DI*4), R9
-	MOVQ   (R8), R10
-	VPADDW (R10)(R9*2), Y0, Y0
-	VPADDW 32(R10)(R9*2), X1, X1
-	ADDQ   $0x30, R8
-	CMPQ   R8, SI
-	JL     loop14
+loop15:
+	MOVQ   24(R9), R10
+	MOVQ   (R9), R11
+	MOVL   (R10)(R8*4), R12
+	VPADDW (R11)(R12*2), Y0, Y0
+	MOVL   4(R10)(R8*4), R12
+	VPADDW (R11)(R12*2), Y1, Y1
+	MOVL   8(R10)(R8*4), R12
+	VPADDW (R11)(R12*2), Y2, Y2
+	MOVL   12(R10)(R8*4), R10
+	VPADDW (R11)(R10*2), Y3, Y3
+	ADDQ   $0x30, R9
+	CMPQ   R9, SI
+	JL     loop15
 
-done15:
-	VMOVDQU Y0, (AX)
-	VMOVDQU X1, 32(AX)
-	LEAQ    (AX)(CX*2), AX
-	ADDQ    $0x01, DI
-	CMPQ    DI, DX
-	JL      loop12
+done16:
+	MOVQ    R8, R9
+	IMULQ   CX, R9
+	LEAQ    (AX)(R9*2), R9
+	VMOVDQU Y0, (R9)
+	LEAQ    (R9)(CX*2), R9
+	VMOVDQU Y1, (R9)
+	LEAQ    (R9)(CX*2), R9
+	VMOVDQU Y2, (R9)
+	LEAQ    (R9)(CX*2), R9
+	VMOVDQU Y3, (R9)
+	LEAQ    (R9)(CX*2), R9
+	ADDQ    $0x04, R8
+	CMPQ    R8, DX
+	JL      loop13
 
-done13:
+done14:
 	VZEROUPPER
 	RET
 
-wider11:
-	CMPQ DI, $0x20
-	JG   wider16
+few12:
 	XORQ DI, DI
 	CMPQ DI, DX
 	JGE  done18
 
 loop17:
 	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
 	MOVQ   BX, R8
 	CMPQ   R8, SI
 	JGE    done20
 
 loop19:
 	MOVQ   24(R8), R9
-	MOVL   (R9)(DI*4), R9
 	MOVQ   (R8), R10
+	MOVL   (R9)(DI*4), R9
 	VPADDW (R10)(R9*2), Y0, Y0
-	VPADDW 32(R10)(R9*2), Y1, Y1
 	ADDQ   $0x30, R8
 	CMPQ   R8, SI
 	JL     loop19
 
 done20:
-	VMOVDQU Y0, (AX)
-	VMOVDQU Y1, 32(AX)
-	LEAQ    (AX)(CX*2), AX
+	MOVQ    DI, R8
+	IMULQ   CX, R8
+	LEAQ    (AX)(R8*2), R8
+	VMOVDQU Y0, (R8)
+	LEAQ    (R8)(CX*2), R8
 	ADDQ    $0x01, DI
 	CMPQ    DI, DX
 	JL      loop17
@@ -152,48 +194,75 @@ done18:
 	VZEROUPPER
 	RET
 
-wider16:
-	CMPQ DI, $0x28
+wider11:
+	CMPQ DI, $0x18
 	JG   wider21
-	XORQ DI, DI
-	CMPQ DI, DX
-	JGE  done23
+	MOVQ DX, DI
+	SUBQ $0x04, DI
+	JL   few22
+	XORQ R8, R8
+	CMPQ R8, DX
+	JGE  done24
 
-loop22:
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	MOVQ   BX, R8
-	CMPQ   R8, SI
-	JGE    done25
+loop23:
+	CMPQ    R8, DI
+	CMOVQGT DI, R8
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y7, Y7, Y7
+	MOVQ    BX, R9
+	CMPQ    R9, SI
+	JGE     done26
 
-loop24:
-	MOVQ   24(R8), R9
-	MOVL   (R9)(DI*4), R9
-	MOVQ   (R8), R10
-	VPADDW (R10)(R9*2), Y0, Y0
-	VPADDW 32(R10)(R9*2), Y1, Y1
-	VPADDW 64(R10)(R9*2), X2, X2
-	ADDQ   $0x30, R8
-	CMPQ   R8, SI
-	JL     loop24
+loop25:
+	MOVQ   24(R9), R10
+	MOVQ   (R9), R11
+	MOVL   (R10)(R8*4), R12
+	VPADDW (R11)(R12*2), Y0, Y0
+	VPADDW 32(R11)(R12*2), X1, X1
+	MOVL   4(R10)(R8*4), R12
+	VPADDW (R11)(R12*2), Y2, Y2
+	VPADDW 32(R11)(R12*2), X3, X3
+	MOVL   8(R10)(R8*4), R12
+	VPADDW (R11)(R12*2), Y4, Y4
+	VPADDW 32(R11)(R12*2), X5, X5
+	MOVL   12(R10)(R8*4), R10
+	VPADDW (R11)(R10*2), Y6, Y6
+	VPADDW 32(R11)(R10*2), X7, X7
+	ADDQ   $0x30, R9
+	CMPQ   R9, SI
+	JL     loop25
 
-done25:
-	VMOVDQU Y0, (AX)
-	VMOVDQU Y1, 32(AX)
-	VMOVDQU X2, 64(AX)
-	LEAQ    (AX)(CX*2), AX
-	ADDQ    $0x01, DI
-	CMPQ    DI, DX
-	JL      loop22
+done26:
+	MOVQ    R8, R9
+	IMULQ   CX, R9
+	LEAQ    (AX)(R9*2), R9
+	VMOVDQU Y0, (R9)
+	VMOVDQU X1, 32(R9)
+	LEAQ    (R9)(CX*2), R9
+	VMOVDQU Y2, (R9)
+	VMOVDQU X3, 32(R9)
+	LEAQ    (R9)(CX*2), R9
+	VMOVDQU Y4, (R9)
+	VMOVDQU X5, 32(R9)
+	LEAQ    (R9)(CX*2), R9
+	VMOVDQU Y6, (R9)
+	VMOVDQU X7, 32(R9)
+	LEAQ    (R9)(CX*2), R9
+	ADDQ    $0x04, R8
+	CMPQ    R8, DX
+	JL      loop23
 
-done23:
+done24:
 	VZEROUPPER
 	RET
 
-wider21:
-	CMPQ DI, $0x30
-	JG   wider26
+few22:
 	XORQ DI, DI
 	CMPQ DI, DX
 	JGE  done28
@@ -201,27 +270,27 @@ wider21:
 loop27:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
 	MOVQ   BX, R8
 	CMPQ   R8, SI
 	JGE    done30
 
 loop29:
 	MOVQ   24(R8), R9
-	MOVL   (R9)(DI*4), R9
 	MOVQ   (R8), R10
+	MOVL   (R9)(DI*4), R9
 	VPADDW (R10)(R9*2), Y0, Y0
-	VPADDW 32(R10)(R9*2), Y1, Y1
-	VPADDW 64(R10)(R9*2), Y2, Y2
+	VPADDW 32(R10)(R9*2), X1, X1
 	ADDQ   $0x30, R8
 	CMPQ   R8, SI
 	JL     loop29
 
 done30:
-	VMOVDQU Y0, (AX)
-	VMOVDQU Y1, 32(AX)
-	VMOVDQU Y2, 64(AX)
-	LEAQ    (AX)(CX*2), AX
+	MOVQ    DI, R8
+	IMULQ   CX, R8
+	LEAQ    (AX)(R8*2), R8
+	VMOVDQU Y0, (R8)
+	VMOVDQU X1, 32(R8)
+	LEAQ    (R8)(CX*2), R8
 	ADDQ    $0x01, DI
 	CMPQ    DI, DX
 	JL      loop27
@@ -230,51 +299,75 @@ done28:
 	VZEROUPPER
 	RET
 
-wider26:
-	CMPQ DI, $0x38
+wider21:
+	CMPQ DI, $0x20
 	JG   wider31
-	XORQ DI, DI
-	CMPQ DI, DX
-	JGE  done33
+	MOVQ DX, DI
+	SUBQ $0x04, DI
+	JL   few32
+	XORQ R8, R8
+	CMPQ R8, DX
+	JGE  done34
 
-loop32:
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	MOVQ   BX, R8
-	CMPQ   R8, SI
-	JGE    done35
+loop33:
+	CMPQ    R8, DI
+	CMOVQGT DI, R8
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y7, Y7, Y7
+	MOVQ    BX, R9
+	CMPQ    R9, SI
+	JGE     done36
 
-loop34:
-	MOVQ   24(R8), R9
-	MOVL   (R9)(DI*4), R9
-	MOVQ   (R8), R10
-	VPADDW (R10)(R9*2), Y0, Y0
-	VPADDW 32(R10)(R9*2), Y1, Y1
-	VPADDW 64(R10)(R9*2), Y2, Y2
-	VPADDW 96(R10)(R9*2), X3, X3
-	ADDQ   $0x30, R8
-	CMPQ   R8, SI
-	JL     loop34
+loop35:
+	MOVQ   24(R9), R10
+	MOVQ   (R9), R11
+	MOVL   (R10)(R8*4), R12
+	VPADDW (R11)(R12*2), Y0, Y0
+	VPADDW 32(R11)(R12*2), Y1, Y1
+	MOVL   4(R10)(R8*4), R12
+	VPADDW (R11)(R12*2), Y2, Y2
+	VPADDW 32(R11)(R12*2), Y3, Y3
+	MOVL   8(R10)(R8*4), R12
+	VPADDW (R11)(R12*2), Y4, Y4
+	VPADDW 32(R11)(R12*2), Y5, Y5
+	MOVL   12(R10)(R8*4), R10
+	VPADDW (R11)(R10*2), Y6, Y6
+	VPADDW 32(R11)(R10*2), Y7, Y7
+	ADDQ   $0x30, R9
+	CMPQ   R9, SI
+	JL     loop35
 
-done35:
-	VMOVDQU Y0, (AX)
-	VMOVDQU Y1, 32(AX)
-	VMOVDQU Y2, 64(AX)
-	VMOVDQU X3, 96(AX)
-	LEAQ    (AX)(CX*2), AX
-	ADDQ    $0x01, DI
-	CMPQ    DI, DX
-	JL      loop32
+done36:
+	MOVQ    R8, R9
+	IMULQ   CX, R9
+	LEAQ    (AX)(R9*2), R9
+	VMOVDQU Y0, (R9)
+	VMOVDQU Y1, 32(R9)
+	LEAQ    (R9)(CX*2), R9
+	VMOVDQU Y2, (R9)
+	VMOVDQU Y3, 32(R9)
+	LEAQ    (R9)(CX*2), R9
+	VMOVDQU Y4, (R9)
+	VMOVDQU Y5, 32(R9)
+	LEAQ    (R9)(CX*2), R9
+	VMOVDQU Y6, (R9)
+	VMOVDQU Y7, 32(R9)
+	LEAQ    (R9)(CX*2), R9
+	ADDQ    $0x04, R8
+	CMPQ    R8, DX
+	JL      loop33
 
-done33:
+done34:
 	VZEROUPPER
 	RET
 
-wider31:
-	CMPQ DI, $0x40
-	JG   wider36
+few32:
 	XORQ DI, DI
 	CMPQ DI, DX
 	JGE  done38
@@ -282,30 +375,27 @@ wider31:
 loop37:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
 	MOVQ   BX, R8
 	CMPQ   R8, SI
 	JGE    done40
 
 loop39:
 	MOVQ   24(R8), R9
-	MOVL   (R9)(DI*4), R9
 	MOVQ   (R8), R10
+	MOVL   (R9)(DI*4), R9
 	VPADDW (R10)(R9*2), Y0, Y0
 	VPADDW 32(R10)(R9*2), Y1, Y1
-	VPADDW 64(R10)(R9*2), Y2, Y2
-	VPADDW 96(R10)(R9*2), Y3, Y3
 	ADDQ   $0x30, R8
 	CMPQ   R8, SI
 	JL     loop39
 
 done40:
-	VMOVDQU Y0, (AX)
-	VMOVDQU Y1, 32(AX)
-	VMOVDQU Y2, 64(AX)
-	VMOVDQU Y3, 96(AX)
-	LEAQ    (AX)(CX*2), AX
+	MOVQ    DI, R8
+	IMULQ   CX, R8
+	LEAQ    (AX)(R8*2), R8
+	VMOVDQU Y0, (R8)
+	VMOVDQU Y1, 32(R8)
+	LEAQ    (R8)(CX*2), R8
 	ADDQ    $0x01, DI
 	CMPQ    DI, DX
 	JL      loop37
@@ -314,7 +404,181 @@ done38:
 	VZEROUPPER
 	RET
 
-wider36:
+wider31:
+	CMPQ DI, $0x28
+	JG   wider41
+	XORQ DI, DI
+	CMPQ DI, DX
+	JGE  done43
+
+loop42:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	MOVQ   BX, R8
+	CMPQ   R8, SI
+	JGE    done45
+
+loop44:
+	MOVQ   24(R8), R9
+	MOVQ   (R8), R10
+	MOVL   (R9)(DI*4), R9
+	VPADDW (R10)(R9*2), Y0, Y0
+	VPADDW 32(R10)(R9*2), Y1, Y1
+	VPADDW 64(R10)(R9*2), X2, X2
+	ADDQ   $0x30, R8
+	CMPQ   R8, SI
+	JL     loop44
+
+done45:
+	MOVQ    DI, R8
+	IMULQ   CX, R8
+	LEAQ    (AX)(R8*2), R8
+	VMOVDQU Y0, (R8)
+	VMOVDQU Y1, 32(R8)
+	VMOVDQU X2, 64(R8)
+	LEAQ    (R8)(CX*2), R8
+	ADDQ    $0x01, DI
+	CMPQ    DI, DX
+	JL      loop42
+
+done43:
+	VZEROUPPER
+	RET
+
+wider41:
+	CMPQ DI, $0x30
+	JG   wider46
+	XORQ DI, DI
+	CMPQ DI, DX
+	JGE  done48
+
+loop47:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	MOVQ   BX, R8
+	CMPQ   R8, SI
+	JGE    done50
+
+loop49:
+	MOVQ   24(R8), R9
+	MOVQ   (R8), R10
+	MOVL   (R9)(DI*4), R9
+	VPADDW (R10)(R9*2), Y0, Y0
+	VPADDW 32(R10)(R9*2), Y1, Y1
+	VPADDW 64(R10)(R9*2), Y2, Y2
+	ADDQ   $0x30, R8
+	CMPQ   R8, SI
+	JL     loop49
+
+done50:
+	MOVQ    DI, R8
+	IMULQ   CX, R8
+	LEAQ    (AX)(R8*2), R8
+	VMOVDQU Y0, (R8)
+	VMOVDQU Y1, 32(R8)
+	VMOVDQU Y2, 64(R8)
+	LEAQ    (R8)(CX*2), R8
+	ADDQ    $0x01, DI
+	CMPQ    DI, DX
+	JL      loop47
+
+done48:
+	VZEROUPPER
+	RET
+
+wider46:
+	CMPQ DI, $0x38
+	JG   wider51
+	XORQ DI, DI
+	CMPQ DI, DX
+	JGE  done53
+
+loop52:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   BX, R8
+	CMPQ   R8, SI
+	JGE    done55
+
+loop54:
+	MOVQ   24(R8), R9
+	MOVQ   (R8), R10
+	MOVL   (R9)(DI*4), R9
+	VPADDW (R10)(R9*2), Y0, Y0
+	VPADDW 32(R10)(R9*2), Y1, Y1
+	VPADDW 64(R10)(R9*2), Y2, Y2
+	VPADDW 96(R10)(R9*2), X3, X3
+	ADDQ   $0x30, R8
+	CMPQ   R8, SI
+	JL     loop54
+
+done55:
+	MOVQ    DI, R8
+	IMULQ   CX, R8
+	LEAQ    (AX)(R8*2), R8
+	VMOVDQU Y0, (R8)
+	VMOVDQU Y1, 32(R8)
+	VMOVDQU Y2, 64(R8)
+	VMOVDQU X3, 96(R8)
+	LEAQ    (R8)(CX*2), R8
+	ADDQ    $0x01, DI
+	CMPQ    DI, DX
+	JL      loop52
+
+done53:
+	VZEROUPPER
+	RET
+
+wider51:
+	CMPQ DI, $0x40
+	JG   wider56
+	XORQ DI, DI
+	CMPQ DI, DX
+	JGE  done58
+
+loop57:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   BX, R8
+	CMPQ   R8, SI
+	JGE    done60
+
+loop59:
+	MOVQ   24(R8), R9
+	MOVQ   (R8), R10
+	MOVL   (R9)(DI*4), R9
+	VPADDW (R10)(R9*2), Y0, Y0
+	VPADDW 32(R10)(R9*2), Y1, Y1
+	VPADDW 64(R10)(R9*2), Y2, Y2
+	VPADDW 96(R10)(R9*2), Y3, Y3
+	ADDQ   $0x30, R8
+	CMPQ   R8, SI
+	JL     loop59
+
+done60:
+	MOVQ    DI, R8
+	IMULQ   CX, R8
+	LEAQ    (AX)(R8*2), R8
+	VMOVDQU Y0, (R8)
+	VMOVDQU Y1, 32(R8)
+	VMOVDQU Y2, 64(R8)
+	VMOVDQU Y3, 96(R8)
+	LEAQ    (R8)(CX*2), R8
+	ADDQ    $0x01, DI
+	CMPQ    DI, DX
+	JL      loop57
+
+done58:
+	VZEROUPPER
+	RET
+
+wider56:
 	RET
 
 DATA laneSpreaders<>+0(SB)/8, $0x0100010001000100

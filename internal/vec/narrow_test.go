@@ -17,8 +17,9 @@ func randomShorts[T int16 | uint16](r *rand.Rand, n int) []T {
 
 func TestSumRows16EqualsItsTwin(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for stride := lanes; stride <= MaxNarrowLabels; stride += lanes {
-		n, terms := r.IntN(9), make([]Rows, 1+r.IntN(5))
+	for round := range 160 {
+		stride := lanes * (1 + round%16)
+		n, terms := r.IntN(15), make([]Rows, 1+r.IntN(5))
 		for i := range terms {
 			terms[i].Table = randomShorts[int16](r, 3*stride+Overhang)
 			for range n {

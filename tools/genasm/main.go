@@ -1,7 +1,7 @@
 // Command genasm writes the assembly of one topic of internal/vec, for each
 // architecture. Run it through `go generate ./internal/vec`. Each kernel's contract
-// is on its exported wrapper there. The topic segmenter is for tagger/internal/segmenter,
-// and for amd64 alone.
+// is on its exported wrapper there. The topic segmenter is for tagger/internal/segmenter.
+// It and the topic text are for amd64 alone.
 package main
 
 import (
@@ -24,7 +24,7 @@ func main() {
 	if err := amd64.Write(topic, stem+"_amd64"); err != nil {
 		log.Fatal(err)
 	}
-	if topic == "segmenter" {
+	if topic == "segmenter" || topic == "text" {
 		return
 	}
 	if err := arm64.Write(topic, stem+"_arm64"); err != nil {

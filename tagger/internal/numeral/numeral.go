@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/seqtag/seqtag/internal/layer"
 )
 
 // Every character in these sets is three bytes long.
@@ -76,6 +78,17 @@ func All(text string) iter.Seq[Number] {
 			i += width
 		}
 	}
+}
+
+// Next returns the first of the words from n on that Is, or their number.
+func Next(text string, words []layer.Span, n int) int {
+	for ; n < len(words); n++ {
+		// It asks the table before the word's length, which no processor can predict.
+		if word := words[n]; word.Start+width <= len(text) && maybeNumeral[slot(text, word.Start)] && Is(word.In(text)) {
+			break
+		}
+	}
+	return n
 }
 
 // Is reports whether word is a spelled number and can be nothing else, unlike 一, 万一 or 千万.

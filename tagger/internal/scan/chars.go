@@ -58,15 +58,6 @@ func lettersEnd(text string, i int) int {
 	return skip(text, i, isASCIILetter)
 }
 
-func isASCII(text string) bool {
-	for ; len(text) >= 8; text = text[8:] {
-		if ascii.EightBytes(text)&0x8080808080808080 != 0 {
-			return false
-		}
-	}
-	return skip(text, 0, func(c byte) bool { return c < utf8.RuneSelf }) == len(text)
-}
-
 // skipSpace returns the end of the white space that starts at i.
 func skipSpace(text string, i int) int {
 	for i < len(text) {

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"strings"
 	"unsafe"
+
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
 )
 
 // A Clause is a stretch of a text that is in one language: text[Start:End].
@@ -73,7 +75,7 @@ func (c *clauses) addLine(line string, offset int) {
 	if skipSpace(line, 0) == len(line) {
 		return
 	}
-	if isASCII(line) {
+	if ascii.IsAll(line) {
 		c.begin(offset, false)
 		return
 	}

@@ -13,7 +13,7 @@ const (
 
 // IsChinese is tokenize.IsChinese.
 func IsChinese(text string) bool {
-	return opensWithHan(text) || !isASCII(text) && weighsChinese(text)
+	return opensWithHan(text) || !ascii.IsAll(text) && weighsChinese(text)
 }
 
 // opensWithHan spots most Chinese lines without decoding them: they reach a decisive lead, or end, before any Latin letter.

@@ -10,7 +10,7 @@ type Span = layer.Span
 // AppendGraphemes appends each grapheme that is not white space.
 func AppendGraphemes(dst []Span, text string) []Span {
 	for start := skipSpace(text, 0); start < len(text); {
-		for ; isCommonHanAt(text, start) && isCommonHanAt(text, start+hanLen); start += hanLen {
+		for ; isWideAt(text, start) && isWideAt(text, start+hanLen); start += hanLen {
 			dst = append(dst, Span{Start: start, End: start + hanLen})
 		}
 		end := graphemeEnd(text, start)
@@ -18,6 +18,16 @@ func AppendGraphemes(dst []Span, text string) []Span {
 		start = skipSpace(text, end)
 	}
 	return dst
+}
+
+// isWideAt reports whether a common character or mark of Chinese is at i. Two in a row are never one grapheme.
+func isWideAt(text string, i int) bool {
+	if i+hanLen > len(text) {
+		return false
+	}
+	first, second := text[i], text[i+1]
+	isHan, isMark := first-0xE4 < 6 && second&0xC0 == 0x80, first == 0xEF && second == 0xBC || first == 0xE3 && second == 0x80
+	return isHan && text[i+2]&0xC0 == 0x80 || isMark && text[i+2]-0x81 < 0x29
 }
 
 // AppendFields appends what lies between white space.

@@ -32,50 +32,63 @@ func SuitsCharacters(s scheme.Scheme) bool {
 const noWord = "_"
 
 // places are a character's in its word. Its number has a bit for being first and one for being last.
-var places = new(layer.Builder).Column([]string{"M", "B", "E", "S"})
+var places = layer.Constant("M", "B", "E", "S")
+
+// wordColumns is how many columns tell of a character and its own word, without any tag.
+const wordColumns = 3
 
 // Show gives each character its word, its place in that, the word's tag, the words
-// before and after, and their tags.
+// before and after, and their tags. For a scorer that reads only the first two, no tagger runs.
 func (*characterSpans) Show(in *Instance, st *Definition, d *Doc, tokens []Span) error {
 	words, err := d.WordsOf(st.Inputs[0], tokens)
 	if err != nil {
 		return err
 	}
-	tags, err := d.LabelsOf(st.Inputs[1], words)
-	if err != nil {
-		return err
-	}
 	in.spell(d.Text, tokens)
+	in.Columns = append(in.Columns, layer.Column{Text: d.Text, Values: words}, places)
+	numbers := in.number(len(in.spans))
+	i := 0
+	for t, character := range in.spans {
+		if i < len(words)-1 {
+			i += count(words[i].End <= character.Start)
+		}
+		for i < len(words)-1 && words[i].End <= character.Start { // a caller's tokens may leave words out
+			i++
+		}
+		numbers[0][t], numbers[1][t] = i, placeIn(words, i, character)
+	}
+	if 0 < in.wanted && in.wanted <= wordColumns && len(words) > 0 {
+		return nil
+	}
+	tags, err := d.LabelsOf(st.Inputs[1], words)
+	if err == nil {
+		in.showNeighbours(words, tags)
+	}
+	return err
+}
 
-	// The columns share their values, which end with noWord.
+// showNeighbours adds the columns from the tag on. They share their values, which end with noWord.
+func (in *Instance) showNeighbours(words []Span, tags layer.Column) {
 	in.strings.Reset()
 	in.texts = in.texts[:0]
 	for _, word := range words {
-		in.texts = append(in.texts, word.In(d.Text))
+		in.texts = append(in.texts, word.In(in.Columns[0].Text))
 	}
 	in.texts = append(in.texts, noWord)
 	wordValues := in.strings.Column(in.texts)
-	tagValues := st.Inputs[1].paddedLabels
-	in.Columns = append(in.Columns, wordValues, places, tagValues, wordValues, wordValues, tagValues, tagValues)
+	in.Columns = append(in.Columns[:1], wordValues, places, tags, wordValues, wordValues, tags, tags)
 	numbers := in.number(len(in.spans))
-
 	wordAt := func(i int) (word, tag int) {
 		if i < 0 || i >= len(words) {
-			return len(words), len(tagValues.Values) - 1
+			return len(words), len(tags.Values) - 1
 		}
 		return i, tags.Numbers[i]
 	}
-	i := 0
-	for t, character := range in.spans {
-		for i < len(words)-1 && words[i].End <= character.Start {
-			i++
-		}
-		numbers[0][t], numbers[2][t] = wordAt(i)
-		numbers[1][t] = placeIn(words, i, character)
+	for t, i := range numbers[0] {
+		_, numbers[2][t] = wordAt(i)
 		numbers[3][t], numbers[5][t] = wordAt(i - 1)
 		numbers[4][t], numbers[6][t] = wordAt(i + 1)
 	}
-	return nil
 }
 
 // spell makes the characters of the tokens, at least one of each, the first column.
@@ -97,12 +110,17 @@ func (in *Instance) spell(text string, tokens []Span) {
 	in.Parts = parts
 }
 
-func placeIn(words []Span, i int, character Span) (place int) {
-	if i < len(words) && character.Start <= words[i].Start {
-		place |= 1
+func placeIn(words []Span, i int, character Span) int {
+	if i >= len(words) {
+		return 0
 	}
-	if i < len(words) && character.End >= words[i].End {
-		place |= 2
+	return count(character.Start <= words[i].Start) + 2*count(character.End >= words[i].End)
+}
+
+// count is 1 for true. It takes no branch, where the ends of words could not be predicted.
+func count(holds bool) int {
+	if holds {
+		return 1
 	}
-	return place
+	return 0
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
 	"github.com/seqtag/seqtag/internal/vec"
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
 	"github.com/seqtag/seqtag/tagger/internal/dictionary"
 	"github.com/seqtag/seqtag/tagger/internal/numeral"
 )
@@ -115,8 +116,11 @@ func (w *worker) pinTags(d *Doc, tokens []Span, dict *dictionary.Dictionary) {
 
 // pinNumerals tags the spelled numbers that training never showed, which would pass for names.
 func (w *worker) pinNumerals(d *Doc, tokens []Span) {
-	for t, token := range tokens {
-		if word := token.In(d.Text); numeral.Is(word) && slices.Contains(w.Labels, "NUM") && !slices.Contains(w.Seen([]string{word}), true) {
+	if _, has := w.ids["NUM"]; !has {
+		return
+	}
+	for t := numeral.Next(d.Text, tokens, 0); t < len(tokens); t = numeral.Next(d.Text, tokens, t+1) {
+		if !w.hasSeen(tokens[t].In(d.Text)) {
 			w.pin(t, len(tokens), "NUM")
 		}
 	}
@@ -124,9 +128,17 @@ func (w *worker) pinNumerals(d *Doc, tokens []Span) {
 
 // findSeparators lists the tokens of raw text that follow a tab, or a space in Chinese.
 func (w *worker) findSeparators(d *Doc, tokens []Span) {
-	for t := 1; d.given == nil && t < len(tokens); t++ {
+	if d.given != nil || len(tokens) == 0 {
+		return
+	}
+	sentence := d.textOf(tokens)
+	hasTab := strings.Contains(sentence, "\t")
+	if !hasTab && (w.RawText.SpacedSpans || ascii.IsAll(sentence)) {
+		return
+	}
+	for t := 1; t < len(tokens); t++ {
 		end, start := tokens[t-1].End, tokens[t].Start
-		if end < start && (strings.Contains(d.Text[end:start], "\t") || !w.RawText.SpacedSpans && IsBesideHan(d.Text, end, start)) {
+		if end < start && (hasTab && strings.Contains(d.Text[end:start], "\t") || !w.RawText.SpacedSpans && IsBesideHan(d.Text, end, start)) {
 			w.separated = append(w.separated, t)
 		}
 	}

@@ -60,6 +60,9 @@ func (st *Stage) release(w *worker) {
 func (w *worker) decode(d *Doc, tokens []Span) (l Lattice, err error) {
 	in := &w.instance
 	w.doc = d
+	if len(w.description.Functions) == 0 {
+		in.wanted = w.description.Columns
+	}
 	if err := w.Kind.(Labeller).Show(in, &w.Definition, d, tokens); err != nil {
 		return nil, err
 	}

@@ -77,6 +77,7 @@ type Instance struct {
 	// Parts, unless empty, says how many of the instance's tokens each of the document's became.
 	Parts []int
 
+	wanted       int // how many columns the scorer reads, or 0 if all are to be shown
 	spans, ruled []Span
 	numbers      [][]int
 	texts        []string

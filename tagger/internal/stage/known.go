@@ -27,12 +27,17 @@ func (st *Stage) Seen(words []string) []bool {
 	return marks
 }
 
+func (st *Stage) hasSeen(word string) bool {
+	_, seen := slices.BinarySearch(st.trainingWords(), word)
+	return seen
+}
+
 // Commonness is a dictionary.Lexicon. The training words stand in for a missing lexicon.
 func (st *Stage) Commonness(word string) float64 {
 	if st.Resources.Lexicon != nil {
 		return st.Resources.Lexicon.Probability(word)
 	}
-	if _, seen := slices.BinarySearch(st.trainingWords(), word); seen {
+	if st.hasSeen(word) {
 		return 1
 	}
 	return 0

@@ -33,7 +33,7 @@ func (d *Doc) eachSentence(areRecords, endsAtTab bool, yield func([]Span) bool) 
 		default:
 			sentenceEnd += scan.SentenceLen(d.Text, d.Tokens[end:])
 		}
-		if endsAtTab {
+		if endsAtTab && strings.Contains(d.textOf(d.Tokens[end:sentenceEnd]), "\t") {
 			end += d.lenBefore("\t", d.Tokens[end:sentenceEnd])
 		} else {
 			end = sentenceEnd
@@ -48,6 +48,9 @@ func (d *Doc) eachSentence(areRecords, endsAtTab bool, yield func([]Span) bool) 
 		first = end
 	}
 }
+
+// textOf returns the stretch of some tokens, of which there is at least one.
+func (d *Doc) textOf(tokens []Span) string { return d.Text[tokens[0].Start:tokens[len(tokens)-1].End] }
 
 // lenBefore returns how many of the tokens come before a gap that holds one of some characters.
 func (d *Doc) lenBefore(breaks string, tokens []Span) int {

@@ -114,18 +114,19 @@ func (s *spanLabels) apartAfter(l link) []int {
 // appendSpans appends the spans of a path that was decoded under the worker's constraints.
 func (w *worker) appendSpans(dst []scheme.Span, path []int) []scheme.Span {
 	links, separated, first := w.spanLabels().links, w.separated, len(dst)
-	var previous link
 	for t, label := range path {
-		if len(separated) > 0 && separated[0] == t {
+		l := &links[label]
+		if !l.inSpan {
+			continue
+		}
+		for len(separated) > 0 && separated[0] < t {
 			separated = separated[1:]
-			previous = link{}
 		}
-		if joins(previous, links[label]) {
+		if t > 0 && joins(links[path[t-1]], *l) && (len(separated) == 0 || separated[0] > t) {
 			dst[len(dst)-1].End++
-		} else if links[label].inSpan {
-			dst = append(dst, scheme.Span{Type: links[label].spanType, Start: t, End: t + 1})
+		} else {
+			dst = append(dst, scheme.Span{Type: l.spanType, Start: t, End: t + 1})
 		}
-		previous = links[label]
 	}
 	for _, forced := range w.forced {
 		at, _ := slices.BinarySearchFunc(dst[first:], forced.Start, func(s scheme.Span, t int) int { return s.Start - t })

@@ -136,7 +136,7 @@ func New(d Definition, scorer Scorer) *Stage {
 		return st
 	}
 	st.description = scorer.Describe()
-	st.paddedLabels = new(layer.Builder).Column(append(slices.Clip(d.Labels), noWord))
+	st.paddedLabels = layer.Constant(append(slices.Clip(d.Labels), noWord)...)
 	for id := range d.Labels {
 		st.numbers = append(st.numbers, id)
 	}

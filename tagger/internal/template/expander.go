@@ -72,6 +72,7 @@ type Expander struct {
 	*Engine
 	columns []layer.Column
 	n       int
+	room    int          // the longest sentence that its offsets and blocks can take
 	types   []tokenTypes // by base field
 
 	hashes       []uint64
@@ -105,8 +106,25 @@ func (e *Expander) Load(columns []layer.Column) {
 	e.columns = columns
 	e.n = columns[0].Len()
 	e.matched = -1
+	if e.n > e.room || e.room == 0 {
+		e.grow()
+	}
 	for i := range e.caches {
 		e.findTypes(&e.caches[i])
+	}
+}
+
+func (e *Expander) grow() {
+	e.room = max(e.n+e.n/4, 32)
+	e.isBound = false
+	reach := e.templates.reach
+	for i := range e.caches {
+		c := &e.caches[i]
+		offsets := make([]uint32, e.room+2*reach)
+		for k := range reach {
+			offsets[k] = uint32(k * c.size)
+		}
+		e.types[c.base].offsets = offsets
 	}
 }
 
@@ -157,7 +175,7 @@ func (e *Expander) termsFrom(field, t int) vec.Rows {
 	return vec.Rows{Table: types.records[e.termOffsets[field]:], Offsets: types.offsets[e.templates.reach+t:]}
 }
 
-func termOf(terms *vec.Rows, i int) *keys.Term { return termAt(&terms.Table[0], terms.Offsets[i]) }
+func termOf(terms *vec.Rows, i int) *keys.Term { return (*keys.Term)(vec.TermAt(terms, i)) }
 
 // Key returns the key of what an edge template gives at position t, without spelling it out.
 func (e *Expander) Key(template *Template, t int) uint64 {
@@ -181,35 +199,17 @@ func (e *Expander) anchors(g *group) int { return e.n + g.maxShift - g.minShift 
 
 // groupKeys sets out to the key of a group's body at each anchor.
 func (e *Expander) groupKeys(out []uint64, g *group) {
-	p, done := &g.pattern, 0
-	if len(p.parts) >= 2 && p.literals[0] == "" {
-		left, right := e.termsFrom(p.parts[0].field, g.minShift), e.termsFrom(p.parts[1].field, g.minShift+p.parts[1].row)
-		pairKeys(out, &left, p.terms[1], &right, p.terms[2])
-		done = 2
-	} else {
-		for i := range out {
-			out[i] = p.terms[0].Key
-		}
-	}
-	for k := done; k < len(p.parts); k++ {
-		terms := e.termsFrom(p.parts[k].field, g.minShift+p.parts[k].row)
-		extendKeys(out, &terms, p.terms[k+1])
-	}
-}
-
-// pairKeys does in one loop what most conjunctions need. It and extendKeys are
-// functions of their own, in which the compiler keeps everything in registers.
-//
-//go:noinline
-func pairKeys(out []uint64, left *vec.Rows, between keys.Term, right *vec.Rows, after keys.Term) {
-	lefts, rights := &left.Table[0], &right.Table[0]
-	leftOffsets, rightOffsets := left.Offsets[:len(out)], right.Offsets[:len(out)]
 	for i := range out {
-		out[i] = after.After(termAt(rights, rightOffsets[i]).After(between.After(termAt(lefts, leftOffsets[i]).Key)))
+		out[i] = g.pattern.terms[0].Key
+	}
+	for k, part := range g.pattern.parts {
+		terms := e.termsFrom(part.field, g.minShift+part.row)
+		extendKeys(out, &terms, g.pattern.terms[k+1])
 	}
 }
 
-// extendKeys appends each token's term, and then a literal.
+// extendKeys appends each token's term, and then a literal. In a function of its own the
+// compiler keeps everything in registers.
 //
 //go:noinline
 func extendKeys(out []uint64, terms *vec.Rows, literal keys.Term) {

@@ -56,8 +56,8 @@ func (x *Extractor) StateIDs(e *Expander) []uint32 {
 	column := 0
 	for k := range x.caches {
 		g := &x.templates.groups[k]
-		e.groupKeys(vec.Resize(&e.bodies, e.anchors(g)), g)
-		for i, key := range e.bodies {
+		e.groupKeys(vec.Resize(&e.hashes, e.anchors(g)), g)
+		for i, key := range e.hashes {
 			entry := x.caches[k].entry(key, len(g.members))
 			for m, member := range g.members {
 				t := i + g.minShift - member.shift

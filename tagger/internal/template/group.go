@@ -15,6 +15,7 @@ type pattern struct {
 	literals []string
 	terms    []keys.Term // of the literals
 	parts    []part
+	alone    int // the field that is all of it, or -1
 }
 
 // A group is the templates whose bodies are one pattern at different rows, such
@@ -32,6 +33,9 @@ type group struct {
 
 // key returns the key of a pattern in one row, given that row's value in each field.
 func (p *pattern) key(values []value) uint64 {
+	if p.alone >= 0 {
+		return values[p.alone].Key
+	}
 	key := p.terms[0].Key
 	for k, part := range p.parts {
 		key = p.terms[k+1].After(values[part.field].After(key))
@@ -64,6 +68,10 @@ func (ts *Templates) splitHeads() {
 		if identified {
 			t.Head = t.Text[:strings.Index(t.pattern.literals[0], ":")+1]
 			t.pattern.literals[0] = t.pattern.literals[0][len(t.Head):]
+		}
+		t.pattern.alone = -1
+		if len(t.pattern.parts) == 1 && t.pattern.literals[0]+t.pattern.literals[1] == "" {
+			t.pattern.alone = t.pattern.parts[0].field
 		}
 		for _, literal := range t.pattern.literals {
 			t.pattern.terms = append(t.pattern.terms, keys.Of(literal))

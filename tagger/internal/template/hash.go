@@ -1,11 +1,13 @@
 package template
 
 import (
+	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
 
 	"github.com/seqtag/seqtag/internal/layer"
+	"github.com/seqtag/seqtag/tagger/internal/ascii"
 )
 
 // The seeds differ from run to run, so no text can be made to pass for another.
@@ -27,30 +29,27 @@ var shortMasks = func() (masks [maxShort + 1][2]uint64) {
 // hashValues hashes each value of a column, most of them with no branch on their length.
 func hashValues(hashes []uint64, column *layer.Column) {
 	text, hashes := column.Text, hashes[:len(column.Values)]
+	// A value near the end is read from a copy, which has room after it.
+	var tail [2 * (maxShort + 1)]byte
+	tailStart := max(len(text)-maxShort, 0)
+	copy(tail[:], text[tailStart:])
 	for i, span := range column.Values {
 		n := uint(span.End - span.Start)
-		var low, high uint64
-		switch {
-		case n > maxShort:
+		if n > maxShort {
 			hashes[i] = maphash.String(longSeed, span.In(text))
 			continue
-		case span.Start+maxShort < len(text):
-			window := text[span.Start:][:maxShort+1]
-			low, high = uint64At(window)&shortMasks[n][0], uint64At(window[8:])&shortMasks[n][1]
-		default:
-			for k := span.End - 1; k >= span.Start; k-- {
-				low, high = low<<8|uint64(text[k]), high<<8|low>>56
-			}
 		}
-		high, low = bits.Mul64(low^shortSeeds[0], high^uint64(n)<<56^shortSeeds[1])
+		var low, high uint64
+		if span.Start < tailStart {
+			window := text[span.Start:][:maxShort+1]
+			low, high = ascii.EightBytes(window), ascii.EightBytes(window[8:])
+		} else {
+			window := tail[span.Start-tailStart:][:maxShort+1]
+			low, high = binary.LittleEndian.Uint64(window), binary.LittleEndian.Uint64(window[8:])
+		}
+		high, low = bits.Mul64(low&shortMasks[n][0]^shortSeeds[0], high&shortMasks[n][1]^uint64(n)<<56^shortSeeds[1])
 		hashes[i] = (high ^ low) * oddFactor
 	}
 }
 
 const oddFactor = 0x9e3779b97f4a7c15
-
-func uint64At(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-}

@@ -50,7 +50,7 @@ type recording struct {
 func (e *Expander) findRecords(c *typeCache, offsets []uint32) {
 	const run = 256 // a new type that is repeated further on is then found
 	table, types := e.tableOf(c), &e.types[c.base]
-	types.records = table.records
+	e.useRecords(types, table.records)
 	e.turnedAway = e.turnedAway[:0]
 	for start := 0; start < len(offsets); start += run {
 		end := min(start+run, len(offsets))
@@ -86,7 +86,7 @@ func (e *Expander) recordApart(c *typeCache, offsets []uint32) {
 		offsets[i] = uint32(next * c.size)
 		next++
 	}
-	types.records = records
+	e.useRecords(types, records)
 	for batch := range slices.Chunk(e.turnedAway, batchSize) {
 		e.record(c, batch, next, offsets)
 		next += len(batch)

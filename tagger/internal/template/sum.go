@@ -71,20 +71,48 @@ func (s *typeSums) add(g *groupTable, t *Table) bool {
 
 // summing is an expander's memory for adding up weights.
 type summing struct {
+	// The look-ups and the terms point into the records and the expander's own
+	// buffers, so they serve sentence after sentence until one of those moves.
+	isBound bool
 	lookUps []lookUp
-	bodies  []uint64
-	blocks  []uint32
-	scores  []float64
-	steps   []int16
 	terms   []vec.Rows
-	queue   sparseQueue
+
+	bodies []uint64
+	blocks []uint32
+	scores []float64
+	steps  []int16
+	queue  sparseQueue
 }
 
 // A lookUp finds the block of a group at each anchor.
 type lookUp struct {
 	*groupTable
-	keys.Batch
-	blocks []uint32
+	isPair      bool // the body is two fields with some text between
+	left, right vec.Rows
+	hashes      []uint64
+	blocks      []uint32
+}
+
+func (e *Expander) bind() {
+	total := 0
+	for _, g := range e.conjunctions {
+		total += e.room + g.rows()
+	}
+	bodies, blocks := vec.Resize(&e.bodies, total), vec.Resize(&e.blocks, total)
+	for i := range vec.Resize(&e.lookUps, len(e.conjunctions)) {
+		l, g := &e.lookUps[i], e.conjunctions[i]
+		p, room := &g.pattern, e.room+g.rows()
+		*l = lookUp{groupTable: g, hashes: bodies[:room], blocks: blocks[:room]}
+		bodies, blocks = bodies[room:], blocks[room:]
+		if l.isPair = len(p.parts) == 2 && p.literals[0]+p.literals[2] == ""; l.isPair {
+			l.left = e.termsFrom(p.parts[0].field, g.minShift)
+			l.right = e.termsFrom(p.parts[1].field, g.minShift+p.parts[1].row)
+		}
+	}
+	if e.table.Narrow() {
+		e.bindTerms()
+	}
+	e.isBound = true
 }
 
 // sumTypes writes the sums for the first n of the expander's values into their records.
@@ -107,27 +135,28 @@ func (e *Expander) sumTypes(c *typeCache, records []int16, n int) {
 }
 
 // findBlocks looks up the conjunctions. That is mostly waiting for memory, so it takes
-// all the look-ups of the sentence through each step together.
+// all the look-ups of the sentence as far as their slots before it reads any.
 func (e *Expander) findBlocks() []lookUp {
-	total := 0
-	for _, g := range e.conjunctions {
-		total += e.anchors(g.group)
+	if !e.isBound {
+		e.bind()
 	}
-	bodies, blocks := vec.Resize(&e.bodies, total), vec.Resize(&e.blocks, total)
-	lookUps := vec.Resize(&e.lookUps, len(e.conjunctions))
-	for i, g := range e.conjunctions {
-		l, n := &lookUps[i], e.anchors(g.group)
-		e.groupKeys(bodies[:n], g.group)
-		l.groupTable, l.Batch = g, g.index.Start(blocks, bodies[:n])
-		bodies, blocks = bodies[n:], blocks[n:]
+	for i := range e.lookUps {
+		l := &e.lookUps[i]
+		l.hashes = l.hashes[:e.anchors(l.group)]
+		l.blocks = l.blocks[:len(l.hashes)]
+		if l.isPair {
+			l.index.StartPairs(l.blocks, l.hashes, &l.left, &l.right, l.pattern.terms[1])
+		} else {
+			e.groupKeys(l.hashes, l.group)
+			batch := l.index.Start(l.blocks, l.hashes)
+			batch.Continue()
+		}
 	}
-	for i := range lookUps {
-		lookUps[i].Continue()
+	for i := range e.lookUps {
+		l := &e.lookUps[i]
+		l.index.Finish(l.blocks, l.hashes)
 	}
-	for i := range lookUps {
-		lookUps[i].blocks = lookUps[i].Finish()
-	}
-	return lookUps
+	return e.lookUps
 }
 
 // cachedValues is how many weights are taken to stay in the processor's cache.

@@ -10,13 +10,6 @@ const shortRow = 8
 func (e *Expander) Steps() []int16 {
 	t, lookUps := e.table, e.findBlocks()
 	steps := vec.Resize(&e.steps, e.n*t.stride+2*e.margin)
-	e.terms = e.terms[:0]
-	for i := range e.caches {
-		s, types := &e.caches[i].sums, &e.types[e.caches[i].base]
-		for row, shift := 0, s.maxShift; row < s.width; row, shift = row+t.stride, shift-1 {
-			addTerm(&e.terms, types.records[row:], types.offsets[e.templates.reach+shift:])
-		}
-	}
 	e.queue.reset(len(e.blocks))
 	for i := range lookUps {
 		l := &lookUps[i]
@@ -26,9 +19,6 @@ func (e *Expander) Steps() []int16 {
 		if l.isLarge() && t.stride <= shortRow {
 			vec.Prefetch(t.shorts, l.blocks, 0, l.width)
 		}
-		for _, m := range l.members {
-			addTerm(&e.terms, t.shorts[(l.maxShift-m.shift)*t.stride:], l.blocks[m.shift-l.minShift:])
-		}
 	}
 	e.queue.prefetch(t.sparse)
 	vec.SumRows16(steps[e.margin:], t.stride, e.n, t.stride, e.terms)
@@ -36,11 +26,22 @@ func (e *Expander) Steps() []int16 {
 	return steps[e.margin:][:e.n*t.stride]
 }
 
-// addTerm fills the term in place, where append would copy it by way of the stack.
-func addTerm(terms *[]vec.Rows, table []int16, offsets []uint32) {
-	*terms = append(*terms, vec.Rows{})
-	term := &(*terms)[len(*terms)-1]
-	term.Table, term.Offsets = table, offsets
+// bindTerms lists the rows that make up a token's scores.
+func (e *Expander) bindTerms() {
+	t := e.table
+	e.terms = e.terms[:0]
+	for i := range e.caches {
+		s, types := &e.caches[i].sums, &e.types[e.caches[i].base]
+		for row, shift := 0, s.maxShift; row < s.width; row, shift = row+t.stride, shift-1 {
+			e.terms = append(e.terms, vec.Rows{Table: types.records[row:], Offsets: types.offsets[e.templates.reach+shift:]})
+		}
+	}
+	for i := range e.lookUps {
+		l := &e.lookUps[i]
+		for _, m := range l.members {
+			e.terms = append(e.terms, vec.Rows{Table: t.shorts[(l.maxShift-m.shift)*t.stride:], Offsets: l.blocks[m.shift-l.minShift:]})
+		}
+	}
 }
 
 // A sparseQueue lists sparse blocks to add. No branch in it depends on what a look-up
@@ -69,6 +70,21 @@ func (q *sparseQueue) take(blocks []uint32, lastDense, start, stride uint32) {
 		entries[n], starts[n] = block-lastDense-1, start
 		n += int(isSparse)
 		start += stride
+	}
+	q.n = n
+}
+
+// takeColumn is take for the blocks of type k, of which block i begins at start + within[i].
+//
+//go:noinline
+func (q *sparseQueue) takeColumn(dense [][batchSize]uint32, k int, blocks []uint32, lastDense, start uint32, within []uint32) {
+	entries, starts, n := q.entries, q.starts[:len(q.entries)], q.n
+	dense, within = dense[:len(blocks)], within[:len(blocks)]
+	for i, block := range blocks {
+		isSparse := (uint64(lastDense) - uint64(block)) >> 63
+		dense[i][uint(k)%batchSize] = block & uint32(isSparse-1)
+		entries[n], starts[n] = block-lastDense-1, start+within[i]
+		n += int(isSparse)
 	}
 	q.n = n
 }
@@ -104,7 +120,8 @@ func (t *Table) newTypeAdder(s *typeSums) typeAdder {
 	a := typeAdder{blocks: make([][batchSize]uint32, len(s.groups)), rows: make([][]vec.Rows, s.width/t.stride)}
 	for i, g := range s.groups {
 		for _, m := range g.members {
-			addTerm(&a.rows[s.maxShift-m.shift], t.shorts[(g.maxShift-m.shift)*t.stride:], a.blocks[i][:])
+			row := &a.rows[s.maxShift-m.shift]
+			*row = append(*row, vec.Rows{Table: t.shorts[(g.maxShift-m.shift)*t.stride:], Offsets: a.blocks[i][:]})
 		}
 	}
 	return a
@@ -117,12 +134,8 @@ func (e *Expander) sumTypeSteps(c *typeCache, records []int16, blocks []uint32, 
 		*adder = t.newTypeAdder(s)
 	}
 	e.queue.reset(len(blocks))
-	for i := range s.groups {
-		dense := adder.blocks[i][:n]
-		for k := range dense {
-			dense[k] = blocks[k*len(s.groups)+i]
-		}
-		e.queue.take(dense, t.lastDense, s.starts[i], uint32(c.size))
+	for k := range n {
+		e.queue.takeColumn(adder.blocks, k, blocks[k*len(s.groups):][:len(s.groups)], t.lastDense, uint32(k*c.size), s.starts)
 	}
 	e.queue.prefetch(t.sparse)
 	for row, terms := range adder.rows {

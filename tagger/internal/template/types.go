@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/seqtag/seqtag/internal/keys"
+	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/vec"
 )
 
@@ -49,17 +50,18 @@ type tokenTypes struct {
 	scanned []uint64 // what a scan gave each token
 	copies  []int16  // serve as records when the cache is full
 	adder   typeAdder
+
+	byValue  []uint32    // the offset for each value of a numbered column
+	constant *layer.Span // the first of those values, if they hold for the next sentence too
 }
 
 // findTypes finds or makes the record of each token.
 func (e *Expander) findTypes(c *typeCache) {
 	f, types, reach := &e.templates.fields[c.base], &e.types[c.base], e.templates.reach
-	offsets := vec.Resize(&types.offsets, e.n+2*reach)
 	for i := range reach {
-		offsets[i] = uint32(i * c.size)
-		offsets[reach+e.n+i] = uint32((reach + i) * c.size)
+		types.offsets[reach+e.n+i] = uint32((reach + i) * c.size)
 	}
-	offsets = offsets[reach:][:e.n]
+	offsets := types.offsets[reach:][:e.n]
 
 	column := &e.columns[f.column]
 	if f.macro != nil {
@@ -70,15 +72,30 @@ func (e *Expander) findTypes(c *typeCache) {
 		e.findRecords(c, offsets)
 		return
 	}
-	hashValues(vec.Resize(&e.hashes, len(column.Values)), column)
 	if column.Numbers == nil {
+		types.constant = nil
+		hashValues(vec.Resize(&e.hashes, e.n), column)
 		e.findRecords(c, offsets)
 		return
 	}
-	byValue := vec.Resize(&e.valueOffsets, len(column.Values))
-	e.findRecords(c, byValue)
+	if !column.IsConstant || types.constant != &column.Values[0] {
+		hashValues(vec.Resize(&e.hashes, len(column.Values)), column)
+		e.findRecords(c, vec.Resize(&types.byValue, len(column.Values)))
+		types.constant = nil
+		if column.IsConstant {
+			types.constant = &column.Values[0]
+		}
+	}
 	for t, number := range column.Numbers {
-		offsets[t] = byValue[number]
+		offsets[t] = types.byValue[number]
+	}
+}
+
+// useRecords makes some records those that a base's offsets count from.
+func (e *Expander) useRecords(types *tokenTypes, records []int16) {
+	if len(types.records) != len(records) || &types.records[0] != &records[0] {
+		types.records = records
+		e.isBound = false
 	}
 }
 

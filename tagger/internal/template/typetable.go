@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"sync/atomic"
 
+	"github.com/seqtag/seqtag/internal/mapped"
 	"github.com/seqtag/seqtag/internal/vec"
 )
 
@@ -26,10 +27,12 @@ const numberBits = 24
 
 func newTypeTable(capacity, size int) *typeTable {
 	slotBits := bits.Len(uint(2*capacity - 1))
-	return &typeTable{
+	t := &typeTable{
 		slots: make([]atomic.Uint64, 1<<slotBits), shift: uint8(64 - slotBits),
 		records: make([]int16, capacity*size), capacity: capacity, lifetime: int64(capacity),
 	}
+	mapped.PreferHugePages(t.records)
+	return t
 }
 
 // tagOf returns the bits of a hash that a slot keeps. They are never all zero.

@@ -18,6 +18,7 @@ var topics = map[string]func(){
 	"narrow":      narrowKernels,
 	"segmenter":   segmenterKernels,
 	"sparse":      sparseKernels,
+	"text":        textKernels,
 	"viterbi":     viterbiKernels,
 }
 

@@ -68,7 +68,7 @@ func prefetch() {
 }
 
 // below leaves in hash a number below n.
-func below(hash, n reg.Register) {
+func below(hash reg.Register, n op.Op) {
 	b.SHRQ(op.U8(32), hash)
 	b.IMULQ(n, hash)
 	b.SHRQ(op.U8(32), hash)

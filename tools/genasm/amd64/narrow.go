@@ -16,6 +16,8 @@ const (
 // rowsType spells out vec.Rows.
 const rowsType = "struct{Table []int16; Offsets []uint32}"
 
+const rowsBytes, offsetsField = 48, 24
+
 func narrowKernels() {
 	sumRows16()
 	viterbi16()
@@ -52,36 +54,62 @@ func (k *kernel) byWidth(stride reg.Register, body func(width int)) {
 	b.RET()
 }
 
+// sumRows16 takes short rows several at a time, which then share the loads of each term. The
+// last few overlap those before, so that no second loop has an end to predict.
 func sumRows16() {
-	const termBytes, offsetsField = 48, 24
 	k := begin("sumRows16Asm", "(matrix []int16, stride, n, width int, terms []"+rowsType+")")
-	row, stride, n, terms, end := base("matrix"), number("stride"), number("n"), base("terms"), length("terms")
-	b.IMUL3Q(op.U8(termBytes), end, end)
+	matrix, stride, n, terms, end := base("matrix"), number("stride"), number("n"), base("terms"), length("terms")
+	b.IMUL3Q(op.U8(rowsBytes), end, end)
 	b.ADDQ(terms, end)
-	k.byWidth(number("width"), func(width int) {
-		k.count(n, 1, func(t reg.Register) {
-			total := newTile((width+1)/2, func(int) reg.VecVirtual { return zeroVector() })
-			part := func(i int) reg.Register { // whole vectors, but for an odd half
-				if 2*i+1 == width {
-					return total[i].AsX()
-				}
-				return total[i]
+	sumRows := func(t reg.Register, count, width int) {
+		totals := make([]tile, count)
+		for r := range totals {
+			totals[r] = newTile((width+1)/2, func(int) reg.VecVirtual { return zeroVector() })
+		}
+		part := func(total tile, i int) reg.Register { // whole vectors, but for an odd half
+			if 2*i+1 == width {
+				return total[i].AsX()
 			}
-			term := clone(terms)
-			k.loop(term, end, op.U8(termBytes), func() {
-				offset, table := b.GP64(), b.GP64()
-				b.MOVQ(op.Mem{Base: term, Disp: offsetsField}, offset)
-				b.MOVL(element(offset, t, 4), offset.As32())
-				b.MOVQ(op.Mem{Base: term}, table)
+			return total[i]
+		}
+		term := clone(terms)
+		k.loop(term, end, op.U8(rowsBytes), func() {
+			offsets, table := b.GP64(), b.GP64()
+			b.MOVQ(field(term, offsetsField), offsets)
+			b.MOVQ(field(term, 0), table)
+			for r, total := range totals {
+				offset := b.GP64()
+				b.MOVL(element(offsets, t, 4).Offset(4*r), offset.As32())
 				for i := range total {
-					b.VPADDW(element(table, offset, 2).Offset(i*vectorBytes), part(i), part(i))
+					b.VPADDW(element(table, offset, 2).Offset(i*vectorBytes), part(total, i), part(total, i))
 				}
-			})
+			}
+		})
+		row := clone(t)
+		b.IMULQ(stride, row)
+		b.LEAQ(element(matrix, row, 2), row)
+		for _, total := range totals {
 			for i := range total {
-				b.VMOVDQU(part(i), vector(row, i))
+				b.VMOVDQU(part(total, i), vector(row, i))
 			}
 			b.LEAQ(element(row, stride, 2), row)
-		})
+		}
+	}
+	k.byWidth(number("width"), func(width int) {
+		const together = 4
+		if width <= 4 {
+			few, last := k.label("few"), clone(n)
+			b.SUBQ(op.U8(together), last)
+			b.JL(op.LabelRef(few))
+			k.count(n, together, func(t reg.Register) {
+				b.CMPQ(t, last)
+				b.CMOVQGT(last, t)
+				sumRows(t, together, width)
+			})
+			k.end()
+			b.Label(few)
+		}
+		k.count(n, 1, func(t reg.Register) { sumRows(t, 1, width) })
 	})
 }
 

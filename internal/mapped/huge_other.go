@@ -1,0 +1,6 @@
+//go:build !linux
+
+package mapped
+
+// PreferHugePages does nothing on this system.
+func PreferHugePages[T any]([]T) {}
