@@ -27,6 +27,8 @@ func ParseRequest(data []byte) (r Request, err error) {
 	case bytes.HasPrefix(data, []byte("[")):
 		r.IsArray = true
 		err = json.Unmarshal(data, &r.records)
+	case loneText(data) != nil:
+		r.records = []jsonValue{data}
 	default:
 		r.records = make([]jsonValue, 1)
 		err = json.Unmarshal(data, &r.records[0])
@@ -42,9 +44,15 @@ func (r Request) Len() int { return len(r.records) }
 
 // Record reads record i, as a Reader of Input would. Messages count records from 1.
 func (r Request) Record(i int) (Sentence, *RecordError) {
-	reader := Reader{options: Options{Input: true}, record: location{file: "record", line: i + 1}}
-	s := Sentence{Format: JSONL, File: reader.record.file, Line: reader.record.line}
-	rec, err := parseRecord(r.records[i])
+	at := location{file: "record", line: i + 1}
+	s := Sentence{Format: JSONL, File: at.file, Line: at.line}
+	if quoted := loneText(r.records[i]); quoted != nil {
+		s.Text = string(quoted[1 : len(quoted)-1])
+		s.validText = s.Text
+		return s, nil
+	}
+	reader := Reader{options: Options{Input: true}, record: at}
+	rec, err := decodeRecord(r.records[i])
 	if err = reader.atRecord(err); err == nil {
 		err = reader.takeRecord(&s, rec)
 	}

@@ -54,6 +54,28 @@ func (rec record) object(name string) (inner record) {
 func (rec record) isTrue(name string) bool { return string(rec[name]) == "true" }
 
 func parseRecord(data []byte) (record, error) {
+	if text := loneText(data); text != nil {
+		return record{"text": text}, nil
+	}
+	return decodeRecord(data)
+}
+
+// loneText is a fast path for the usual record, which has only a text without escapes. It is nil for any other.
+func loneText(data []byte) jsonValue {
+	value, starts := bytes.CutPrefix(data, []byte(`{"text":`))
+	value, ends := bytes.CutSuffix(bytes.TrimPrefix(value, []byte(" ")), []byte("}"))
+	if !starts || !ends || len(value) < 2 || value[0] != '"' || value[len(value)-1] != '"' {
+		return nil
+	}
+	for _, c := range value[1 : len(value)-1] {
+		if c < ' ' || c == '"' || c == '\\' {
+			return nil
+		}
+	}
+	return value
+}
+
+func decodeRecord(data []byte) (record, error) {
 	var rec record
 	err := json.Unmarshal(data, &rec)
 	switch {

@@ -62,27 +62,56 @@ func AnswerJSON(ctx context.Context, out io.Writer, m Model, o WriterOptions, re
 	if !o.Format.HasOffsets() {
 		o.Format = corpus.JSONL
 	}
-	if !records.IsArray {
-		return NewWriter(ctx, out, m, o).writeRequest(records)
+	w, _ := requestWriters.Get().(*requestWriter)
+	if w == nil || w.model != m.inner() || w.options.Encoder != o.Encoder || o.Paragraphs != w.options.Paragraphs {
+		w = new(requestWriter)
+		w.Writer = NewWriter(ctx, &w.lines, m, o)
 	}
-	if _, err := io.WriteString(out, "["); err != nil {
-		return err
+	o.Marginals = o.Marginals || o.AllMarginals
+	w.options, w.stream.Context = o, ctx
+	w.lines = elementWriter{out: out}
+	if records.IsArray {
+		err = w.writeArray(records)
+	} else {
+		err = w.writeRequest(records)
 	}
-	if err := NewWriter(ctx, &elementWriter{out, records.Len()}, m, o).writeRequest(records); err != nil {
-		return err
+	if err == nil && len(request) <= usualPiece { // it is then sound, and its buffers are small
+		w.lines.out = nil
+		requestWriters.Put(w)
 	}
-	_, err = io.WriteString(out, "]\n")
 	return err
 }
 
-func (w *Writer) writeRequest(records corpus.Request) error {
-	const batchSize = 32 // enough for an encoder to be fast
-	sentences := make([]corpus.Sentence, min(records.Len(), batchSize))
-	faults := make([]*corpus.RecordError, len(sentences))
+// A requestWriter is kept for the next request of its kind, since a new Writer costs as much as a sentence.
+type requestWriter struct {
+	*Writer
+	lines     elementWriter
+	sentences [requestBatch]corpus.Sentence
+	faults    [requestBatch]*corpus.RecordError
+}
+
+const requestBatch = 32 // enough records for an encoder to be fast
+
+var requestWriters sync.Pool
+
+func (w *requestWriter) writeArray(records corpus.Request) error {
+	if _, err := io.WriteString(w.lines.out, "["); err != nil {
+		return err
+	}
+	w.lines.left = records.Len()
+	if err := w.writeRequest(records); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w.lines.out, "]\n")
+	return err
+}
+
+func (w *requestWriter) writeRequest(records corpus.Request) error {
+	sentences, faults := &w.sentences, &w.faults
 	var firstFault *corpus.RecordError
 	isAnswered := records.Len() == 0
-	for start := 0; start < records.Len(); start += batchSize {
-		n := min(batchSize, records.Len()-start)
+	for start := 0; start < records.Len(); start += requestBatch {
+		n := min(requestBatch, records.Len()-start)
 		for i := range n {
 			sentences[i], faults[i] = records.Record(start + i)
 			isAnswered = isAnswered || faults[i] == nil
@@ -101,13 +130,16 @@ func (w *Writer) writeRequest(records corpus.Request) error {
 	return nil
 }
 
-// An elementWriter turns so many lines of JSON into the inside of an array. A line's end is the end of a write.
+// An elementWriter turns so many lines of JSON into the inside of an array, and passes on any others. A line's end is the end of a write.
 type elementWriter struct {
 	out  io.Writer
 	left int
 }
 
 func (w *elementWriter) Write(p []byte) (int, error) {
+	if w.left == 0 {
+		return w.out.Write(p)
+	}
 	element, isEnd := bytes.CutSuffix(p, []byte("\n"))
 	if isEnd {
 		w.left--
