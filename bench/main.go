@@ -55,6 +55,8 @@ var longRows = []row{
 	{"peoples-daily-crfsuite", "its time, against CRFsuite", 1, (*bench).peoplesDailyCRFsuite},
 	{"train-tenfold", "training a segmenter on ten times as much text", 1, (*bench).trainTenfold},
 	{"encoder", "an imported checkpoint, which is downloaded, against ONNX Runtime", 3, (*bench).encoder},
+	{"server", "the server under load and reloads, against a handler that echoes", 1, (*bench).server},
+	{"python", "lists of words in Python, against jieba and rjieba", 3, (*bench).pythonWords},
 }
 
 // A bench holds the settings and the programs of one invocation.
@@ -64,6 +66,7 @@ type bench struct {
 	runs               int    // of the current row
 	cutoff             float64
 	iterations         int
+	load               time.Duration
 	preparing          bool // rows fill the cache, and neither race nor print
 
 	peers    pythonPeers
@@ -79,6 +82,7 @@ func main() {
 	flag.StringVar(&b.segmenter, "segmenter", "", "in own-segmenter, a `model` already trained on People's Daily")
 	flag.Float64Var(&b.cutoff, "cutoff", 2, "in peoples-daily-crfsuite, stop CRFsuite at this `multiple` of our time; 0 is never")
 	flag.IntVar(&b.iterations, "iterations", 0, "in the long rows, stop our training after `N` iterations")
+	flag.DurationVar(&b.load, "load", time.Minute, "in server, how long each side is under load")
 	flag.BoolVar(&b.preparing, "prepare", false, "build, calibrate and write all that the rows need, and time nothing")
 	runs := flag.Uint("runs", 0, "runs of each side; 0 means each row's own number")
 	only := flag.String("only", "", "run only these `rows`, with commas between them; ROW:N runs one N times")
