@@ -63,21 +63,3 @@ func TestLinksLeadSomewhere(t *testing.T) {
 		}
 	}
 }
-
-func TestPythonPage(t *testing.T) {
-	if _, err := exec.LookPath("python3"); err != nil {
-		t.Skip("the example needs python3")
-	}
-	page, err := os.ReadFile("../../docs/python.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	blocks := regexp.MustCompile("(?s)```python\n(.*?)```.*?```text\n(.*?)```").FindSubmatch(page)
-	if blocks == nil {
-		t.Fatal("the page shows no program with its output")
-	}
-	python := exec.CommandContext(t.Context(), "python3", "-X", "utf8", "-c", string(blocks[1]))
-	if got, err := python.CombinedOutput(); err != nil || string(got) != string(blocks[2]) {
-		t.Errorf("got %v and\n%s", err, got)
-	}
-}

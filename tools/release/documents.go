@@ -11,7 +11,7 @@ import (
 
 // readDocuments includes the manual, since the README and NOTICE point into it.
 func readDocuments() ([]file, error) {
-	files, err := readMatching(".", "", "README*.md", "LICENSE", "NOTICE", "docs/*.*")
+	files, err := readMatching(".", "", "README*.md", "LICENSE", "NOTICE", "docs/*.*", "docs/reference/*.*")
 	for _, needed := range []string{"README.md", "LICENSE", "NOTICE"} {
 		if err == nil && !slices.ContainsFunc(files, func(f file) bool { return f.name == needed }) {
 			err = fmt.Errorf("%s is missing", needed)

@@ -1,4 +1,4 @@
-// Command release builds the archives of a release, and their checksums:
+// Command release builds the archives and Python wheels of a release, and their checksums:
 //
 //	go run -C tools ./release -version v0.1.0
 package main
@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -28,7 +29,7 @@ func main() {
 	log.SetFlags(0)
 	version := flag.String("version", "", "the release's version, such as v0.1.0")
 	targets := flag.String("targets", allTargets, "the systems to build for")
-	out := flag.String("out", "dist", "the folder for the archives, relative to the repository's root")
+	out := flag.String("out", "dist", "the folder for the archives and wheels, relative to the repository's root")
 	flag.Parse()
 	if !versionForm.MatchString(*version) || flag.NArg() > 0 {
 		log.Fatal("usage: release -version v0.1.0 [-targets OS/ARCH,...] [-out DIR]")
@@ -55,24 +56,26 @@ func release(version string, targets []string, out string) error {
 	}
 	var checksums []byte
 	for _, target := range targets {
-		name, archive, err := build(version, target, documents)
+		packages, err := build(version, target, documents)
 		if err != nil {
 			return fmt.Errorf("%s: %w", target, err)
 		}
-		if err := os.WriteFile(filepath.Join(out, name), archive, 0o666); err != nil {
-			return err
+		for _, p := range packages {
+			if err := os.WriteFile(filepath.Join(out, p.name), p.data, 0o666); err != nil {
+				return err
+			}
+			checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(p.data), p.name)
+			fmt.Println(filepath.Join(out, p.name))
 		}
-		checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(archive), name)
-		fmt.Println(filepath.Join(out, name))
 	}
 	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), checksums, 0o666)
 }
 
-// build returns the archive for one target, and its file name.
-func build(version, target string, documents []file) (name string, archive []byte, err error) {
+// build returns the archive for one target, and its wheel if Python has a name for it.
+func build(version, target string, documents []file) ([]file, error) {
 	system, arch, ok := strings.Cut(target, "/")
 	if !ok || system == "" || arch == "" {
-		return "", nil, fmt.Errorf("a target is OS/ARCH, as in %s", allTargets)
+		return nil, fmt.Errorf("a target is OS/ARCH, as in %s", allTargets)
 	}
 	program, extension, pack := "tagger", ".tar.gz", packTar
 	if system == "windows" {
@@ -80,26 +83,32 @@ func build(version, target string, documents []file) (name string, archive []byt
 	}
 	scratch, err := os.MkdirTemp("", "release")
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	defer os.RemoveAll(scratch)
 
 	env := []string{"GOOS=" + system, "GOARCH=" + arch, "CGO_ENABLED=0"}
 	path := filepath.Join(scratch, program)
 	if _, err := goCommand(env, "build", "-trimpath", buildTags, "-ldflags=-s -w -X main.version="+version, "-o", path, "./cmd/tagger"); err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	binary, err := os.ReadFile(path)
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	licences, err := readLicences(env)
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
-	files := append([]file{{program, 0o755, binary}}, documents...)
-	archive, err = pack(append(files, licences...))
-	return fmt.Sprintf("tagger_%s_%s_%s%s", version, system, arch, extension), archive, err
+	executable := file{program, 0o755, binary}
+	archive := file{name: fmt.Sprintf("tagger_%s_%s_%s%s", version, system, arch, extension)}
+	archive.data, err = pack(slices.Concat([]file{executable}, documents, licences))
+	if err != nil || platforms[target] == "" {
+		return []file{archive}, err
+	}
+	notices := slices.DeleteFunc(slices.Clone(documents), func(f file) bool { return f.name != "LICENSE" && f.name != "NOTICE" })
+	wheel, err := packWheel(version, platforms[target], executable, append(notices, licences...))
+	return []file{archive, wheel}, err
 }
 
 func goCommand(env []string, args ...string) (string, error) {
