@@ -132,6 +132,9 @@ func streamed[T any](s *Stream, text string, size int, answer func(yield func(T)
 
 // eachPiece has the stream's call read pieces of about size bytes, and visits each.
 func (s *Stream) eachPiece(text string, size int, visit func() error) error {
+	if p := s.Model.inner().pipeline; len(text) > probeSize && p != nil && p.HasEncoder() {
+		size = min(size, probeSize) // a usual piece would take seconds to cancel
+	}
 	for start := 0; ; {
 		if s.Context != nil && s.Context.Err() != nil {
 			return s.Context.Err()

@@ -42,7 +42,7 @@ func serveCommand(con *command.Console) *cli.Command {
 			&cli.StringFlag{Name: "listen", Usage: "listen on `ADDRESS`; with port 0, on any that is free", Value: "127.0.0.1:8080", Destination: &r.address},
 			&cli.StringSliceFlag{Name: "host", Usage: "answer requests that are addressed to `NAME`, as through a proxy; may be repeated"},
 			&cli.Int64Flag{Name: "max-bytes", Usage: "refuse a request of over `N` bytes", Value: 1 << 20, Destination: &o.MaxBytes},
-			&cli.DurationFlag{Name: "timeout", Usage: "allow a request `TIME` to arrive, and as long for its work", Value: 30 * time.Second, Destination: &o.Timeout},
+			&cli.DurationFlag{Name: "timeout", Usage: "allow a request `TIME` to arrive, as long for its work, and as long to be read", Value: 30 * time.Second, Destination: &o.Timeout},
 			&cli.IntFlag{Name: "workers", Usage: "work on at most `N` requests at once", Value: workersPerCore * runtime.GOMAXPROCS(0),
 				DefaultText: "4 for each core", Destination: &o.Workers},
 		}, r.serviceFlags.flags()),

@@ -9,6 +9,7 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/seqtag/seqtag/tagger"
 )
@@ -22,16 +23,17 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, task string) err
 	e := exchanges.Get().(*exchange)
 	e.memory = &s.memory
 	defer e.release()
-	if err := s.receive(e, w, r); err != nil {
-		return err
+	if err = s.receive(e, w, r); err == nil {
+		err = s.work(r.Context(), func(ctx context.Context) error {
+			model, options, err := (*s.service.Load())(task, given)
+			if err != nil {
+				return refusal{http.StatusBadRequest, err}
+			}
+			return tagger.AnswerJSON(ctx, e, model, options, e.request.Bytes())
+		})
 	}
-	err = s.work(r.Context(), func(ctx context.Context) error {
-		model, options, err := (*s.service.Load())(task, given)
-		if err != nil {
-			return refusal{http.StatusBadRequest, err}
-		}
-		return tagger.AnswerJSON(ctx, e, model, options, e.request.Bytes())
-	})
+	// However long all that took, the client has its full time to read. Only a closed connection refuses.
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(s.options.Timeout))
 	if err == nil {
 		send(w, http.StatusOK, jsonType, e.answer.Bytes())
 	}

@@ -33,7 +33,7 @@ var Tasks = map[string][]string{
 // Options bound what clients can ask of a Server.
 type Options struct {
 	MaxBytes int64         // of a request's body
-	Timeout  time.Duration // for a request to arrive, and again for its work
+	Timeout  time.Duration // for a request to arrive, again for its work, and again for its answer to be read
 	Workers  int           // the requests that are worked on at once; the others wait
 	// Hosts and ListenName, that in its address, are names that the server goes by besides localhost.
 	Hosts      []string
@@ -69,7 +69,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, errorLog io.W
 		Handler:           s,
 		ReadHeaderTimeout: min(headerTimeout, s.options.Timeout),
 		ReadTimeout:       s.options.Timeout,
-		WriteTimeout:      3 * s.options.Timeout, // it runs from the header: for the body, the work and the answer
+		WriteTimeout:      s.options.Timeout,
 		IdleTimeout:       idleTimeout,
 		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          log.New(errorLog, "tagger: ", 0),

@@ -198,7 +198,7 @@ func TestSlowClientsDelayNobodyAndAreDropped(t *testing.T) {
 		}
 		wantRefusal(t, late, 408, "within 1m0s")
 		stop()
-		if err := <-ended; err != nil || time.Since(began) > 3*o.Timeout+time.Second || s.memory.Load() != memory {
+		if err := <-ended; err != nil || time.Since(began) > o.Timeout+2*time.Second || s.memory.Load() != memory {
 			t.Errorf("after %v: %v, with %d bytes held", time.Since(began), err, memory-s.memory.Load())
 		}
 	})
