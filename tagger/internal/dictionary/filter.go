@@ -64,16 +64,15 @@ const (
 func opensWithTriple(eight uint64) bool { return eight&0xF0_C0C0F0_C0C0F0 == 0xE0_8080E0_8080E0 }
 
 // addOpening notes the first three characters of a word if they are such, and otherwise
-// its first two symbols. The first two choose the block, so one load answers for a pair too.
+// its first two symbols.
 func (f filter) addOpening(word string) {
 	eight := ascii.EightBytes(word[:min(len(word), 8)] + "        ")
-	key := pairKey(eight)
 	if len(word) >= tripleLen && opensWithTriple(eight) {
-		*f.block(key) |= triplePattern(key, word[7], word[8])
+		f.add(tripleKey(eight, word[8]), isWord)
 		return
 	}
 	if len(word) == pairLen {
-		f.add(key, isWord)
+		f.add(pairKey(eight), isWord)
 	}
 	f.add(openingKey(word, 0), isPrefix)
 }
@@ -90,9 +89,9 @@ func openingKey(text string, i int) uint64 {
 
 func pairKey(eight uint64) uint64 { return (eight & (1<<48 - 1)) * multiplier }
 
-// triplePattern takes the last two bytes of the third character.
-func triplePattern(pair uint64, middle, last byte) uint64 {
-	return patterns[(pair>>54^uint64(middle)<<4^uint64(last))%uint64(len(patterns))]
+// tripleKey leads to another block than pairKey, since the triples of a common pair would fill its block.
+func tripleKey(eight uint64, ninth byte) uint64 {
+	return (eight*multiplier>>8 + uint64(ninth)) * multiplier
 }
 
 const multiplier = 0x9e3779b97f4a7c15

@@ -56,10 +56,8 @@ func markTriples(starts []byte, text string, openings filter) (i int) {
 		if !opensWithTriple(eight) {
 			break
 		}
-		key := pairKey(eight)
-		unset := ^*openings.block(key)
-		isPair := bit(pattern(key, isWord)&unset == 0) & bit(starts[i] != pairLen)
-		starts[i] = (isPair | bit(triplePattern(key, text[i+7], text[i+8])&unset == 0)) * mayStart
+		isPair := bit(openings.has(pairKey(eight), isWord)) & bit(starts[i] != pairLen)
+		starts[i] = (isPair | bit(openings.has(tripleKey(eight, text[i+8]), isWord))) * mayStart
 	}
 	return i
 }
