@@ -28,10 +28,10 @@ func FindPairs(places []uint32, hashes []uint64, left, right *Rows, between Term
 func findPairsPlain(places []uint32, hashes []uint64, left, right *Rows, between Term, seed uint64, pilots []uint16, slots []uint64) {
 	for i := range hashes {
 		first, second := TermAt(left, i), TermAt(right, i)
-		hash := Hash((first.Key*between.Power+between.Key)*second.Power+second.Key, seed)
-		hashes[i] = hash
-		places[i] = uint32(Slot(hash, pilots[Below(hash, len(pilots))], len(slots)))
+		hashes[i] = (first.Key*between.Power+between.Key)*second.Power + second.Key
 	}
+	FindPilots(places, hashes, seed, pilots) // which prefetch on arm64
+	FindSlots(places, hashes, pilots, slots)
 }
 
 // SkipUsual returns a place from i on, or the end, before which nothing starts that package plaintext
