@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,9 +15,29 @@ import (
 func conlluLabelColumn(label string) (int, error) {
 	column, err := labelColumn(label, uposColumn)
 	if err == nil && (column <= formColumn || column >= conlluWidth) {
-		err = option.Errorf("%v is no label column of CoNLL-U; give upos, xpos or a number from 2 to 9", option.Set("Label", label))
+		err = option.Errorf("%v is no label column of CoNLL-U; give upos, xpos, feats, lemma or a number from 2 to 9", option.Set("Label", label))
 	}
 	return column, err
+}
+
+// WithColumn returns copies of sentences that were read as CoNLL-U, whose Labels are another column,
+// named as in Options. It reports whether any word has more than _ there. Other sentences get no labels.
+func WithColumn(sentences []Sentence, label string) (relabelled []Sentence, isFilled bool) {
+	column, err := conlluLabelColumn(label)
+	relabelled = slices.Clone(sentences)
+	for i := range relabelled {
+		s := &relabelled[i]
+		s.Labels, s.label = nil, column
+		for k := 0; err == nil && s.Format == CoNLLU && k < len(s.rows); k++ {
+			if row := s.rows[k]; isWordRow(row) {
+				start, end := cellBounds(row, column)
+				cell := cmp.Or(trimBlanks(row[start:end]), unannotated)
+				s.Labels = append(s.Labels, cell)
+				isFilled = isFilled || cell != unannotated
+			}
+		}
+	}
+	return relabelled, isFilled
 }
 
 // isWordRow tells a word from a comment, a range such as 3-4 and an empty node such as 8.1.

@@ -25,6 +25,8 @@ func (e Encoder) appendCoNLLU(dst []byte, s *Sentence, labels []string, tagging 
 	if tagging != nil {
 		columns[uposColumn] = tagging.Others["upos"]
 		columns[xposColumn] = tagging.Others["xpos"]
+		columns[featsColumn] = tagging.Others["feats"]
+		columns[lemmaColumn] = tagging.Others["lemma"]
 	}
 	if labels != nil {
 		columns[column] = labels

@@ -36,6 +36,7 @@ func ParseFormat(name string) (Format, error) {
 const (
 	idColumn    = 0
 	formColumn  = 1
+	lemmaColumn = 2
 	uposColumn  = 3
 	xposColumn  = 4
 	featsColumn = 5
@@ -43,19 +44,21 @@ const (
 	conlluWidth = 10
 )
 
+// namedColumns are those that a label may name. A sentence has one column for its Labels,
+// so under "all" that is UPOS, and WithColumn gives the others.
+var namedColumns = map[string]int{"upos": uposColumn, "xpos": xposColumn, "feats": featsColumn, "lemma": lemmaColumn, "all": uposColumn}
+
 // labelColumn returns the column that label names, or usual when label is empty.
 func labelColumn(label string, usual int) (int, error) {
-	switch strings.ToLower(label) {
-	case "":
+	if label == "" {
 		return usual, nil
-	case "upos":
-		return uposColumn, nil
-	case "xpos":
-		return xposColumn, nil
+	}
+	if column, isNamed := namedColumns[strings.ToLower(label)]; isNamed {
+		return column, nil
 	}
 	column, err := strconv.Atoi(label)
 	if err != nil || column < 0 {
-		return 0, option.Errorf("%v names no label column; give upos, xpos or a number (the first column is 0)", option.Set("Label", label))
+		return 0, option.Errorf("%v names no label column; give upos, xpos, feats, lemma or a number (the first column is 0)", option.Set("Label", label))
 	}
 	return column, nil
 }

@@ -22,10 +22,17 @@ func (e Encoder) appendJSONL(dst []byte, s *Sentence, labels []string, t *Taggin
 	return s.appendOtherMembers(dst), nil
 }
 
+// otherColumns are the stages whose labels a token shows beside its own.
+var otherColumns = [...]string{"xpos", "feats", "lemma"}
+
 func appendJSONTokens(dst []byte, s *Sentence, places []Offsets, labels []string, t *Tagging, offsets *offsetWriter) ([]byte, error) {
 	var marginals *marginalWriter
 	if labels != nil && t != nil && t.Marginals != nil {
 		marginals = newMarginalWriter(t)
+	}
+	var columns [len(otherColumns)][]string
+	for k := 0; t != nil && t.Others != nil && k < len(columns); k++ {
+		columns[k] = t.Others[otherColumns[k]]
 	}
 	for i, word := range s.Words {
 		if word == "" || labels != nil && labels[i] == "" {
@@ -34,6 +41,11 @@ func appendJSONTokens(dst []byte, s *Sentence, places []Offsets, labels []string
 		dst = appendJSONString(append(appendComma(dst, i), `{"text":`...), word)
 		if labels != nil {
 			dst = appendJSONString(append(dst, `,"label":`...), labels[i])
+		}
+		for k, column := range columns {
+			if column != nil {
+				dst = appendJSONString(append(append(append(dst, `,"`...), otherColumns[k]...), `":`...), column[i])
+			}
 		}
 		dst = offsets.append(dst, places[i])
 		if t != nil && t.Positions != nil {

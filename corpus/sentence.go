@@ -74,8 +74,10 @@ func (s *Sentence) isLabelled() bool { return s.Labels != nil || s.Ranges != nil
 
 // LacksLabel reports whether token t has CoNLL-U's _ for a value that is not annotated.
 // In FEATS and MISC, _ says that the word has none, which is a label like any other.
+// So is the lemma of the word _.
 func (s *Sentence) LacksLabel(t int) bool {
-	return s.Format == CoNLLU && s.Labels[t] == unannotated && s.label != featsColumn && s.label != miscColumn
+	return s.Format == CoNLLU && s.Labels[t] == unannotated && s.label != featsColumn && s.label != miscColumn &&
+		(s.label != lemmaColumn || s.Words[t] != unannotated)
 }
 
 // Placed returns the sentence's text and the place of each word in it. Where Offsets

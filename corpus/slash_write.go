@@ -1,6 +1,9 @@
 package corpus
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A slashLine is what the next token of a line needs to know of those before it.
 type slashLine struct{ started, hasBracket bool }
@@ -37,4 +40,15 @@ func (l *slashLine) append(dst []byte, s *Sentence, labels []string) ([]byte, er
 		l.started = true
 	}
 	return dst, nil
+}
+
+// withoutSlashes keeps lemmas such as 1/2 from moving the place where a token splits.
+func withoutSlashes(lemmas []string) []string {
+	lemmas = slices.Clone(lemmas)
+	for t, lemma := range lemmas {
+		if lemma != "/" {
+			lemmas[t] = strings.ReplaceAll(lemma, "/", "\u2215")
+		}
+	}
+	return lemmas
 }

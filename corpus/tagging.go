@@ -29,7 +29,8 @@ type Tagging struct {
 	Entities          []scheme.Span // runs of tokens; written in jsonl and spans, unless nil
 	SpanProbabilities []float64     // by index in Entities; nil unless asked for
 
-	// Others has the best labels of further stages, by name. CoNLL-U shows "upos" and "xpos".
+	// Others has the best labels of further stages, by name. CoNLL-U shows "upos", "xpos", "feats"
+	// and "lemma", and jsonl the last three.
 	Others map[string][]string
 	// Positions has, for search terms, the number of the word in which each starts. jsonl shows it.
 	Positions []int

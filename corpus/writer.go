@@ -15,7 +15,8 @@ import (
 type Encoder struct {
 	Format Format
 	// Label is the CoNLL-U column to fill, named as in Options. Empty means the
-	// column that the sentence's labels were read from, or else UPOS.
+	// column that the sentence's labels were read from, or else UPOS. In slash,
+	// "lemma" has a slash within a label written as U+2215, where it would be refused.
 	Label string
 	// Offsets is the unit of the offsets in jsonl and spans.
 	Offsets Unit
@@ -107,6 +108,9 @@ func (e Encoder) labelsToWrite(s *Sentence, t *Tagging) ([]string, error) {
 		if len(t.Readings) > 0 {
 			labels = t.Readings[0].Labels
 		}
+	}
+	if e.Format == Slash && e.Label == "lemma" {
+		labels = withoutSlashes(labels)
 	}
 	if len(labels) < s.Len() && (e.Format == Slash || e.Format == CRFsuite) {
 		return nil, s.faultf(0, "the sentence has no labels, which %s needs; write words, columns, conllu or jsonl", e.Format)

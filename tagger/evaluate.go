@@ -3,8 +3,10 @@ package tagger
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/corpus/scheme"
@@ -51,7 +53,8 @@ func (t *Tagger) EvaluateRaw(ctx context.Context, gold []corpus.Sentence) (eval.
 		if text := new(plaintext.Origin).Clean(s.Text); text != s.Text { // as the gold words are
 			s.Text, s.Offsets = text, nil
 		}
-		if wordsOnly || !slices.ContainsFunc(s.Labels, func(label string) bool { return label != "_" }) {
+		isFeatureless := s.Format == corpus.CoNLLU && s.Labels != nil && !s.LacksLabel(0) // where _ is a label
+		if wordsOnly || !isFeatureless && !slices.ContainsFunc(s.Labels, func(label string) bool { return label != "_" }) {
 			s.Labels, split = nil, t.AppendWords
 		}
 		tokens, err = split(tokens[:0], s.Text)
@@ -148,6 +151,9 @@ func CrossValidate(ctx context.Context, sentences []corpus.Sentence, folds int, 
 	}
 	if folds < 2 || folds > len(sentences) {
 		return nil, fmt.Errorf("the number of folds must be from 2 to the number of sentences, %d", len(sentences))
+	}
+	if strings.EqualFold(o.Label, AllColumns) {
+		return nil, errors.New("cross-validation gives one score, so it takes one column at a time")
 	}
 	if o.Task == "" && sentences[0].Labels != nil {
 		o.Task = TaskTag

@@ -45,6 +45,9 @@ func exercise(m *Tagger) {
 	withDict.Search(text)
 	withDict.Analyze(text, Query{Marginals: true, Entities: true, Stages: []string{"labels"}})
 	m.WithoutScheme().Entities(text)
+	if all, err := m.WithStage(AllColumns); err == nil {
+		all.Analyze("Kediler uyudu.", Query{})
+	}
 	m.Label(s, Query{NBest: 3, Marginals: true, Entities: true})
 	m.Explain(s, 1)
 	m.Expand(s)
@@ -74,6 +77,8 @@ func seedFiles() (files [][]byte) {
 		train(slash("他/O 在/O 北京/B-X"), Options{Init: words, Reads: "labels", Templates: "U0:%x[0,1]\nB\n"}),
 		train(splitCharacters(chinese), Options{Templates: wordAndMoves}),
 		train(parseCorpus(attributeCorpus, corpus.Options{Format: corpus.CRFsuite}), Options{}),
+		train(agreeing(1, 60), Options{Templates: "U0:%suffix[0,0,1]\nB\n", Iterations: 1}),
+		train(testdata("tr.conllu")[:3], Options{Label: AllColumns, Templates: "U0:%fold.ending[0,0]%fold.stemtags[0,0]\n"}),
 	} {
 		files = append(files, bytesOf(m))
 	}

@@ -70,8 +70,8 @@ func Import(folder string, o ImportOptions) (*Tagger, error) {
 }
 
 func checkImportedLabels(labels []string) error {
-	if len(labels) > MaxLabels {
-		return fmt.Errorf("has more than %d labels, which is the limit", MaxLabels)
+	if len(labels) > stage.MaxPairedLabels {
+		return fmt.Errorf("has more than %d labels, which is the limit", stage.MaxPairedLabels)
 	}
 	for i, label := range labels {
 		if strings.ContainsFunc(label, unicode.IsControl) {

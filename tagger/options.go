@@ -112,14 +112,15 @@ type Options struct {
 	// NoScheme turns off the mask that keeps BIO, BIOES and BMES labels legal.
 	NoScheme bool
 	// Label and WordColumn say which columns of the corpus were read, as in
-	// corpus.Options, for the model to remember.
+	// corpus.Options, for the model to remember. With the Label "lemma" the labels are learnt
+	// as edits of the words. AllColumns learns each column of CoNLL-U that the corpus fills.
 	Label, WordColumn string
-	// Stage names the stage that gives the labels. When empty it is upos or xpos for
+	// Stage names the stage that gives the labels. When empty it is upos, xpos, feats or lemma for
 	// those columns, entities for labels that mark spans, and otherwise labels.
 	Stage string
 	// Reads names a stage of Init, or else of Language, whose predicted labels the new stage
-	// sees, or is "none". When empty, only a stage that finds spans with the built-in
-	// templates reads any: the words and tags of Init, or of a Language without spaces.
+	// sees, or is "none". When empty, feats and lemma read the earlier columns of Init. A stage that finds
+	// spans with the built-in templates reads the words and tags of Init, or of a Language without spaces.
 	Reads string
 	// Language, such as zh.Language, lends its lexicon, clusters, words and tags. The new
 	// model stores all that it takes. The zero value lends nothing, which costs a small
@@ -140,6 +141,8 @@ type Options struct {
 	Gazetteer []lexicon.Entry
 	// Clusters are word classes for the cluster macro, and are stored in the model.
 	Clusters *features.Clusters
+	// Lemmas are a word list for a stage that learns lemmas. The corpus holds where the two differ.
+	Lemmas []Lemma
 	// Encoder adds its vectors to the features of the tagger, or of a segmenter that is trained alone. It
 	// is stored in the model, which is then far larger and slower. A stage of Init keeps the one that it has.
 	Encoder *Encoder
@@ -155,7 +158,7 @@ type Options struct {
 	MinWeight float64
 	// Weights is WeightsFrequent when empty.
 	Weights WeightSet
-	// Trainer is LBFGS when empty.
+	// Trainer is LBFGS when empty. With over 128 labels it is Online, and weighs only a few candidates for each token.
 	Trainer Trainer
 	// Iterations limits L-BFGS or counts the online passes. When 0 it is 2000, or 5
 	// passes, or without L1 50 for over 500,000 tokens with built-in templates, or 30,000 with an encoder.
@@ -194,7 +197,8 @@ type Options struct {
 	// needs before the first iteration, such as "encoding the corpus".
 	Preparing func(work string, done float64)
 
-	memo *vectors.Memo // that folds share, for an encoder that Init has
+	amongColumns bool          // this is one of the runs for AllColumns
+	memo         *vectors.Memo // that folds share, for an encoder that Init has
 }
 
 // Progress reports one iteration of CRF training.
@@ -218,7 +222,7 @@ func (o *Options) Check() error {
 		return errors.New("threads and max-memory must not be negative")
 	case o.Task == TaskSegment && (len(o.Features) > 0 || o.Stage != "" || o.Reads != ""):
 		return errors.New("feature functions, and the name and inputs of a stage, are for a tagger, not for the task segment")
-	case !utf8.ValidString(o.Stage) || o.Stage == stage.SplitName || o.Stage == plan.ReadsNone:
+	case !utf8.ValidString(o.Stage) || o.Stage == stage.SplitName || o.Stage == AllColumns || o.Stage == plan.ReadsNone:
 		return fmt.Errorf("a stage cannot be called %q", o.Stage)
 	}
 	for i, f := range o.Features {
@@ -228,6 +232,7 @@ func (o *Options) Check() error {
 		}
 	}
 	return errors.Join(
+		o.checkColumns(),
 		o.checkTemplates(),
 		oneOf("task", o.Task, TaskTag, TaskSegment),
 		oneOf("trainer", o.Trainer, LBFGS, Online),

@@ -91,7 +91,8 @@ func (t *Tagger) WithoutScheme() *Tagger {
 
 // WithStage returns a tagger whose main stage is the named one. The name
 // "entities" also finds a stage that marks spans under another, and "split" gives
-// the part of the model that only segments.
+// the part of the model that only segments. With AllColumns the first of a treebank's
+// stages is the main one, and the others fill each Tagging's Others.
 func (t *Tagger) WithStage(name string) (*Tagger, error) {
 	if name == stage.SplitName {
 		return t.segmenter()
@@ -101,7 +102,11 @@ func (t *Tagger) WithStage(name string) (*Tagger, error) {
 	if spans := m.SpanStage(); err != nil && name == stage.EntitiesName && spans != nil {
 		main, err = spans, nil
 	}
-	if err != nil {
+	c.AllColumns = err != nil && name == AllColumns
+	for i := 0; c.AllColumns && main == nil && i < len(stage.ColumnNames); i++ {
+		main = m.Named(stage.ColumnNames[i])
+	}
+	if main == nil {
 		return nil, err
 	}
 	m.Main = main
@@ -125,7 +130,8 @@ func (t *Tagger) segmenter() (*Tagger, error) {
 	return t.with(stage.NewModel(stage.Rules(stage.NoRules)).WithSplitter(first), t.pipeline.Choices), nil
 }
 
-// Labels returns the labels that the main stage can give, or nil if the model only segments.
+// Labels returns the labels that the main stage can give, or nil if the model only
+// segments. Lemmas are of no fixed set, for which it returns _ alone.
 func (t *Tagger) Labels() []string {
 	if t.pipeline.Labeller() == nil {
 		return nil

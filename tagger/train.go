@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/internal/plaintext"
@@ -41,6 +42,9 @@ func Train(ctx context.Context, sentences []corpus.Sentence, o Options) (*Tagger
 		if found := plan.LanguageOf(sentences); found != "" && found != name {
 			return nil, fmt.Errorf("the corpus is in another language than Options.Language: give %s.Language", found)
 		}
+	}
+	if strings.EqualFold(o.Label, AllColumns) {
+		return trainColumns(ctx, sentences, o)
 	}
 	m, err := plan.Train(ctx, sentences, o.request())
 	if m == nil {
@@ -90,6 +94,7 @@ func (o *Options) request() plan.Request {
 		Settings: o.settings(), Method: string(o.Method), Task: string(o.Task), Stage: o.Stage, Reads: o.Reads,
 		Label: o.Label, WordColumn: o.WordColumn, Unknown: o.Unknown, NoScheme: o.NoScheme, Dev: o.Dev,
 		Language: modelOf(o.Language.Load), NoLexicon: o.NoLexicon, NoClusters: o.NoClusters, Memo: o.vectorMemo(),
+		AmongColumns: o.amongColumns,
 	}
 	if r.Preparing = o.Preparing; r.Preparing == nil {
 		r.Preparing = func(string, float64) {}
@@ -118,6 +123,7 @@ func (o *Options) settings() stage.Settings {
 		Features: stage.Features{
 			Templates: o.Templates, TemplateName: o.TemplateName, Functions: functionsOf(o.Features),
 			Lexicon: o.Lexicon, Gazetteer: o.Gazetteer, Clusters: o.Clusters, Encoder: cmp.Or(o.Encoder, new(Encoder)).encoder,
+			Lemmas: lemmasOf(o.Lemmas),
 		},
 		Tunings: []stage.Tuning{
 			crfscorer.Tuning{
@@ -128,6 +134,13 @@ func (o *Options) settings() stage.Settings {
 		},
 		Threads: o.Threads, MaxMemory: o.MaxMemory, Log: o.Log,
 	}
+}
+
+func lemmasOf(list []Lemma) (lemmas []stage.LemmaEntry) {
+	for _, l := range list {
+		lemmas = append(lemmas, stage.LemmaEntry(l))
+	}
+	return lemmas
 }
 
 func functionsOf(features []Feature) (functions []stage.Function) {

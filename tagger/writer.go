@@ -1,6 +1,7 @@
 package tagger
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -60,6 +61,9 @@ type Writer struct {
 // NewWriter returns a writer to out, which fails once ctx ends.
 func NewWriter(ctx context.Context, out io.Writer, m Model, o WriterOptions) *Writer {
 	o.Marginals = o.Marginals || o.AllMarginals
+	if p := m.inner().staged(); p != nil && p.Main.Kind.Traits().Spells {
+		o.Label = cmp.Or(o.Label, stage.LemmaName)
+	}
 	return &Writer{
 		options: o, model: m.inner(), out: out, raw: corpus.NewTextWriter(out, o.Encoder), split: corpus.NewWriter(out, o.Encoder),
 		// Only offsets need the line breaks, which the other formats cannot hold.
@@ -109,7 +113,7 @@ func (w *Writer) Write(s *corpus.Sentence) error {
 	switch {
 	case o.Answer == SearchTerms:
 		err = w.writeTerms(s.Text)
-	case o.Answer == Labels && (o.NBest > 0 || o.Marginals || !o.Format.HasLines() || w.listsEntities()):
+	case o.Answer == Labels && (o.NBest > 0 || o.Marginals || !o.Format.HasLines() || w.listsEntities() || w.listsColumns()):
 		nBest, err = w.writeAnalyses(s)
 	default:
 		err = w.stream.eachPiece(s.Text, usualPiece, w.writePiece)
@@ -138,13 +142,25 @@ func atLine(s *corpus.Sentence, err error) error {
 	return err
 }
 
+// staged returns the pipeline, or one of a Bilingual whose stage was named, or nil.
+func (m *model) staged() *stage.Pipeline {
+	if m.pipeline == nil && m.languages.staged {
+		p, _ := m.languages.pipeline(false) // which is loaded
+		return p
+	}
+	return m.pipeline
+}
+
 // listsEntities reports whether jsonl gives the entities after the tokens.
 func (w *Writer) listsEntities() bool {
-	p := w.model.pipeline
-	if p == nil && w.model.languages.staged {
-		p, _ = w.model.languages.pipeline(false) // which is loaded
-	}
+	p := w.model.staged()
 	return w.options.Format == corpus.JSONL && p != nil && p.Main.FindsEntities()
+}
+
+// listsColumns reports whether jsonl gives each token the labels of several stages.
+func (w *Writer) listsColumns() bool {
+	p := w.model.staged()
+	return w.options.Format == corpus.JSONL && p != nil && p.AllColumns
 }
 
 func (w *Writer) query(from corpus.Format) Query {

@@ -11,8 +11,14 @@ import (
 	"github.com/seqtag/seqtag/tagger"
 )
 
-// useLabel has --label upos or xpos choose the stage. The built-in models must have it.
+// columnNames are those of the columns of CoNLL-U that a stage can fill, and of such stages.
+var columnNames = []string{"upos", "xpos", "feats", "lemma"}
+
+// useLabel has --label, if it names a column or all, choose the stage. The built-in models must have it.
 func (f *modelFlags) useLabel(label string) {
+	if strings.EqualFold(label, tagger.AllColumns) {
+		f.stage = cmp.Or(f.stage, tagger.AllColumns)
+	}
 	if isNumber(label) {
 		return
 	}
@@ -47,19 +53,22 @@ func (m *models) checkGives(label string) error {
 
 // checkFitsUPOS refuses to write one stage's labels over those of the model's upos stage.
 func (m *models) checkFitsUPOS() error {
-	if m.info.Stage == "" || m.info.Stage == "upos" || m.info.Format == corpus.CoNLLU || !m.hasStage("upos") {
+	if m.info.Stage == "" || m.info.Stage == "upos" || m.info.Stage == tagger.AllColumns || m.info.Format == corpus.CoNLLU || !m.hasStage("upos") {
 		return nil
 	}
 	return fmt.Errorf("CoNLL-U has no column for the labels of the stage %s; use --to columns, or --stage upos", m.info.Stage)
 }
 
-// hasStage reports whether a stage called upos or xpos exists, as both do among the built-in models.
+// hasStage reports whether a stage for a column exists. The built-in models have refused one that they lack.
 func (m *models) hasStage(name string) bool {
 	return m.fixed == nil || slices.ContainsFunc(m.info.Stages, func(s tagger.StageSummary) bool { return s.Name == name })
 }
 
 func conlluColumnName(label string) string {
-	return map[string]string{"upos": "upos", "3": "upos", "xpos": "xpos", "4": "xpos"}[strings.ToLower(label)]
+	if name := strings.ToLower(label); slices.Contains(columnNames, name) {
+		return name
+	}
+	return map[string]string{"2": "lemma", "3": "upos", "4": "xpos", "5": "feats"}[label]
 }
 
 func areUPOS(labels []string) bool {
@@ -74,8 +83,8 @@ func withLearntLabel(o corpus.Options, model tagger.Info) corpus.Options {
 	case o.Label != "":
 	case isNumber(model.Label):
 		o.Label, o.LabelIn = model.Label, model.Format
-	case model.Label == "" && model.Stage == "xpos":
-		o.Label, o.LabelIn = "xpos", corpus.CoNLLU
+	case model.Label == "" && slices.Contains(columnNames[1:], model.Stage):
+		o.Label, o.LabelIn = model.Stage, corpus.CoNLLU
 	default:
 		o.Label, o.LabelIn = model.Label, corpus.CoNLLU
 	}

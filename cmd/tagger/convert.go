@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"io"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -40,6 +41,9 @@ func convertCommand(con *command.Console) *cli.Command {
 				return err
 			}
 			// A number names a column of the input, not of the CoNLL-U to be written.
+			if strings.EqualFold(options.Label, tagger.AllColumns) {
+				return command.Usagef("convert carries one column of labels: name it in place of all")
+			}
 			if !isNumber(options.Label) {
 				encoder.Label = options.Label
 			}

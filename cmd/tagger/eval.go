@@ -113,6 +113,9 @@ func (r *evalRun) run(c *cli.Context, out io.Writer) error {
 		return err
 	}
 	t = t.WithThreads(r.threads)
+	if r.stage == tagger.AllColumns {
+		return r.scoreColumns(c.Context, out, t, gold)
+	}
 	if choosesEntities(r.entities) {
 		if spanTypes(gold, "") == nil && !t.Info().Records {
 			return errors.New("--types and --pattern score entities, and the gold marks none")
@@ -157,6 +160,9 @@ func (r *evalRun) run(c *cli.Context, out io.Writer) error {
 	report, err := t.Evaluate(c.Context, gold, r.unknown)
 	if err != nil {
 		return err
+	}
+	if t.Info().Stage == "lemma" && !r.json && r.plot == "" {
+		report.Labels = nil // a row for each would list the vocabulary
 	}
 	return r.writeLabels(out, report)
 }

@@ -89,7 +89,7 @@ func (r *inspectRun) show(w io.Writer, t *tagger.Tagger) error {
 		}{t.Info(), t.Strongest(r.top), nullIfForbidden(t.Transitions())})
 	}
 	printInfo(w, t.Info())
-	if t.Info().Method != tagger.Imported {
+	if info := t.Info(); info.Method != tagger.Imported && info.Stage != "lemma" {
 		printWeights(w, t, r.top)
 	}
 	return nil
@@ -166,12 +166,17 @@ func printStage(row func(string, ...any), p *tagger.StageInfo) {
 	switch {
 	case p.Method == tagger.HMM:
 		row("settings\torder %d, smoothing %g", p.Order, p.Smoothing)
+	case p.Trainer != "" && p.WeightSet == "": // lemmas have no such settings
+		row("objective\t%.4f at iteration %d (%s)", p.Objective, p.Iterations, p.Stop)
 	case p.Trainer != "":
 		row("settings\ttrainer %s, l1 %g, l2 %g, min-count %d, weights %s, seed %d",
 			p.Trainer, p.L1, p.L2, p.MinCount, p.WeightSet, p.Seed)
 		row("objective\t%.4f at iteration %d (%s)", p.Objective, p.Iterations, p.Stop)
 	}
 }
+
+// mostInMatrix is the most labels whose transitions are printed. JSON has them all.
+const mostInMatrix = 128
 
 func printWeights(w io.Writer, t *tagger.Tagger, top int) {
 	labels := t.Info().Labels
@@ -181,6 +186,9 @@ func printWeights(w io.Writer, t *tagger.Tagger, top int) {
 			for _, weight := range list {
 				row("%s\t%.3f\t%s", labels[label], weight.Weight, weight.Attribute)
 			}
+		}
+		if len(labels) > mostInMatrix {
+			return
 		}
 		row("\nTransitions, from row to column\n\t%s", strings.Join(labels, "\t"))
 		for from, scores := range t.Transitions() {

@@ -42,7 +42,7 @@ func (f *modelFlags) flags() []cli.Flag {
 }
 
 func stageFlag(name *string) cli.Flag {
-	return &cli.StringFlag{Name: "stage", Usage: "ask the stage called `NAME`, such as upos, xpos or entities",
+	return &cli.StringFlag{Name: "stage", Usage: "ask the stage called `NAME`, such as upos, xpos, lemma or entities; or all, for each column of CoNLL-U",
 		DefaultText: "the model's main one", Destination: name}
 }
 

@@ -22,6 +22,10 @@ func share(a *eval.Accuracy) string {
 	return fmt.Sprintf("%.2f\t(%d of %d)", 100*a.Accuracy, a.Correct, a.Total)
 }
 
+func accuracy(r eval.LabelReport) string {
+	return share(&eval.Accuracy{Total: r.Tokens, Correct: r.Correct, Accuracy: r.Accuracy})
+}
+
 func f1(s eval.Score) string {
 	return fmt.Sprintf("%.2f\t(precision %.2f, recall %.2f; %d gold, %d predicted)",
 		100*s.F1, 100*s.Precision, 100*s.Recall, s.Gold, s.Predicted)
@@ -29,7 +33,7 @@ func f1(s eval.Score) string {
 
 func printLabels(w io.Writer, r eval.LabelReport) {
 	table(w, func(row func(string, ...any)) {
-		row("accuracy\t%s", share(&eval.Accuracy{Total: r.Tokens, Correct: r.Correct, Accuracy: r.Accuracy}))
+		row("accuracy\t%s", accuracy(r))
 		if r.Known != nil {
 			row("known words\t%s\nunknown words\t%s", share(r.Known), share(r.Unknown))
 		}
@@ -46,7 +50,9 @@ func printLabels(w io.Writer, r eval.LabelReport) {
 	if r.Spans != nil && len(r.Spans.Types) > 1 {
 		printScores(w, "span", r.Spans.Types)
 	}
-	printScores(w, "label", r.Labels)
+	if r.Labels != nil {
+		printScores(w, "label", r.Labels)
+	}
 	if len(r.Confusions) > 0 {
 		table(w, func(row func(string, ...any)) {
 			row("\ngold\tpredicted\tcount")

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -27,6 +29,7 @@ func tagCommand(con *command.Console) *cli.Command {
 			".jsonl, or the model reads further columns. Each line of text gives one line of\nword/TAG.",
 			"echo '他在北京读书。' | tagger tag",
 			"tagger tag -m pos.model --format words sentences.txt",
+			"tagger tag -m treebank.model --stage all news.txt",
 			"tagger tag -m chunk.model --format columns --nbest 5 test.txt",
 			"tagger tag --to jsonl --marginals -o tagged.jsonl news.txt"),
 		Flags: append(r.flags(), command.ToFlag(&r.to), command.LabelFlag(&r.input.Label), command.WordColumnFlag(&r.input.WordColumn),
@@ -92,6 +95,8 @@ func (r *tagRun) chooseInput() {
 func (r *tagRun) chooseOutput(from corpus.Format) (corpus.Format, error) {
 	isWeighed := r.options.NBest > 0 || r.options.Marginals || r.options.AllMarginals
 	switch {
+	case r.stage == tagger.AllColumns:
+		return r.chooseOutputOfColumns(from, isWeighed)
 	case r.to == corpus.Spans && r.options.NBest == 0 && !r.options.AllMarginals:
 		return r.to, nil
 	case r.to != "" && isWeighed && r.to != corpus.Columns && r.to != corpus.JSONL:
@@ -108,6 +113,19 @@ func (r *tagRun) chooseOutput(from corpus.Format) (corpus.Format, error) {
 	return from, nil
 }
 
+// chooseOutputOfColumns keeps to the formats that have room for several labels of a token.
+func (r *tagRun) chooseOutputOfColumns(from corpus.Format, isWeighed bool) (corpus.Format, error) {
+	switch {
+	case r.input.Label != "" && r.input.LabelIn == "" && !strings.EqualFold(r.input.Label, tagger.AllColumns) && !r.options.Pinned:
+		return "", command.Usagef("--stage all fills each column from its own stage, so it takes no --label")
+	case r.to == corpus.JSONL || r.to == "" && (isWeighed || from.HasOffsets() || from == corpus.Brat):
+		return corpus.JSONL, nil
+	case !isWeighed && (r.to == "" || r.to == corpus.CoNLLU):
+		return corpus.CoNLLU, nil
+	}
+	return "", command.Usagef("--to %s has no place for all that is asked of --stage all; use jsonl, or conllu without probabilities", r.to)
+}
+
 func (r *tagRun) start(from corpus.Format) (o tagger.WriterOptions, err error) {
 	o = r.options
 	if o.Format, err = r.chooseOutput(from); err != nil {
@@ -116,6 +134,9 @@ func (r *tagRun) start(from corpus.Format) (o tagger.WriterOptions, err error) {
 	o.Label = labelIn(r.input, o.Format)
 	if from != corpus.CoNLLU && isNumber(r.input.Label) && r.input.LabelIn != corpus.CoNLLU {
 		o.Label = "" // a number there names a column of the input
+	}
+	if r.stage == tagger.AllColumns {
+		o.Label = cmp.Or(conlluColumnName(r.models.info.Stage), "upos")
 	}
 	if o.Format == corpus.CoNLLU && o.Label == "" {
 		err = r.models.checkFitsUPOS()

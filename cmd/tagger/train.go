@@ -44,6 +44,7 @@ func trainCommand(con *command.Console) *cli.Command {
 		Description: command.Describe("The corpus's format is recognised, and the defaults suit it. From Chinese words with\n"+
 			"tags comes one model that segments and tags. Ctrl-C saves the best model so far as\nMODEL.interrupted.",
 			"tagger train -o pos.model train.conllu",
+			"tagger train -o treebank.model --label all train.conllu",
 			"tagger train -o chunk.model --template chunking.template --dev dev.txt train.txt",
 			"tagger train -o ner.model --gazetteer names.txt doccano-export.jsonl",
 			"tagger train -o ner.model --encoder FacebookAI/roberta-base doccano-export.jsonl",
@@ -76,8 +77,9 @@ func (r *trainRun) flags() []cli.Flag {
 			DefaultText: "en for English, zh for Chinese up to 500,000 words", TakesFile: true, Destination: &r.clusters},
 		otherEncodingFlag("lexicon-encoding", "--lexicon, --gazetteer and --clusters", &r.lexiconEncoding),
 		text("encoder", "add the vectors of a pretrained encoder, by its `NAME` on the Hugging Face hub or its folder", "none, or that of --init", &r.encoder),
-		text("stage", "train the stage called `NAME`: a new one, or one of --init", "upos, xpos, entities or labels", &o.Stage),
-		text("reads", "let it see the labels of the `STAGE` of --init or of the built-in model, or of none", "words and tags, for Chinese entities or any with --init", &o.Reads),
+		text("stage", "train the stage called `NAME`: a new one, or one of --init", "that of --label, or entities, or labels", &o.Stage),
+		text("reads", "let it see the labels of the `STAGE` of --init or of the built-in model, or of none",
+			"words and tags, for Chinese entities or any with --init; earlier columns, for feats and lemma", &o.Reads),
 		&cli.Float64Flag{Name: "l1", Usage: "add `X` times the weights' sizes to the objective, for a small model", Destination: &o.L1},
 		&cli.StringFlag{Name: "l2", Usage: "add `X` times the weights' squares; with --folds, a list such as 0.1,1",
 			DefaultText: "suits the task, and with --init the size of the corpus", Action: r.parseL2},
@@ -86,7 +88,7 @@ func (r *trainRun) flags() []cli.Flag {
 			DefaultText: "0.025 for built-in templates on over 500,000 tokens; 0.5 for a segmenter there", Destination: &o.MinWeight},
 		text("weights", "which `PAIRS` of attribute and label get a weight: seen, all or frequent",
 			"frequent, which is all for frequent attributes", (*string)(&o.Weights)),
-		text("trainer", "`NAME`: lbfgs, to the optimum, or online, a few stochastic passes", "lbfgs", (*string)(&o.Trainer)),
+		text("trainer", "`NAME`: lbfgs, to the optimum, or online, a few stochastic passes", "lbfgs; online for over 128 labels", (*string)(&o.Trainer)),
 		number("iterations", "stop after `N` iterations or passes",
 			"2000; 5 online; 50 for built-in templates on over 500,000 tokens, or an encoder on 30,000, without --l1", &o.Iterations),
 		&cli.Uint64Flag{Name: "seed", Usage: "order the stochastic passes by `N`", Destination: &o.Seed},
@@ -157,7 +159,7 @@ func (r *trainRun) run(c *cli.Context) error {
 func (r *trainRun) configure(c *cli.Context) (err error) {
 	o := &r.options
 	o.MaxMemory = int64(min(r.megabytes, 1<<30)) << 20
-	o.TemplateName = r.template
+	o.TemplateName, o.Label = r.template, r.input.Label
 	switch {
 	case r.output == "" && (r.folds == 0 || r.plot != ""):
 		return command.Usagef("train needs -o MODEL")

@@ -17,6 +17,8 @@ type Model struct {
 	States, Edges Weights
 	// Dense has a row for each label, with a weight for each of Data.Dense.
 	Dense []float32
+	// Pruning, unless nil, takes the place of Transitions, and Labels then counts its Cells.
+	Pruning *Pruning
 }
 
 // Weights holds the non-zero weights of each attribute. Those of attribute a
@@ -33,6 +35,22 @@ func (w *Weights) Of(id uint32) (cells []uint32, values []float32) {
 	}
 	from, to := w.Starts[id], w.Starts[id+1]
 	return w.Cells[from:to], w.Values[from:to]
+}
+
+// AddTo adds the weights of an attribute, times its value, to the scores of their cells.
+func (w *Weights) AddTo(scores []float64, id uint32, value float64) {
+	cells, weights := w.Of(id)
+	for i, cell := range cells {
+		scores[cell] += value * float64(weights[i])
+	}
+}
+
+// AddAll is AddTo for each attribute at position t.
+func (w *Weights) AddAll(scores []float64, items *Items, t int) {
+	ids, values := items.At(t)
+	for k, id := range ids {
+		w.AddTo(scores, id, valueAt(values, k))
+	}
 }
 
 // Len returns the number of attributes.
@@ -65,6 +83,9 @@ func (w *Weights) Add(cell uint32, value float32) {
 // NonZero returns the number of weights that are not zero.
 func (m *Model) NonZero() int {
 	n := len(m.States.Values) + len(m.Edges.Values)
+	if m.Pruning != nil {
+		n += len(m.Pruning.Weights().Moves.Values)
+	}
 	for _, w := range slices.Concat(m.Transitions, m.Dense) {
 		if w != 0 {
 			n++
@@ -109,14 +130,7 @@ type Instance struct {
 // next Reset.
 func (in *Instance) AddTo(l *lattice.Lattice, n int) {
 	for t := range min(n, in.States.Len()-in.Start) {
-		row := l.State(t)
-		ids, values := in.States.At(in.Start + t)
-		for k, id := range ids {
-			cells, weights := in.Model.States.Of(id)
-			for i, cell := range cells {
-				row[cell] += valueAt(values, k) * float64(weights[i])
-			}
-		}
+		in.Model.States.AddAll(l.State(t), in.States, in.Start+t)
 	}
 	in.Model.addDense(l.State, in.Dense, in.Start, n)
 	if len(in.Edges.ids) > 0 {

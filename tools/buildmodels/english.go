@@ -1,7 +1,12 @@
 package main
 
 import (
+	"compress/gzip"
+	"encoding/csv"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/tagger"
@@ -11,6 +16,7 @@ func (b *build) english() *tagger.Tagger {
 	b.label("en", "en-clusters.tsv")
 	model := b.stage("en-upos", b.englishTags)
 	model = b.stage("en-xpos", func() *tagger.Tagger { return b.pennTags(model) })
+	model = b.stage("en-lemma", func() *tagger.Tagger { return b.englishLemmas(model) })
 	model = b.stage("en-entities", func() *tagger.Tagger { return b.englishEntities(model) })
 	return must(model.WithStage("upos"))
 }
@@ -29,6 +35,27 @@ func (b *build) pennTags(model *tagger.Tagger) *tagger.Tagger {
 func (b *build) englishTreebanks(column, emojiTag string) []corpus.Sentence {
 	sentences := slices.Concat(b.goldColumn(column, 1, "ewt/train.conllu", "ewt/dev.conllu"), b.goldColumn(column, 0.6, "gum/open.conllu.gz"))
 	return slices.Concat(sentences, varied(sentences, 20, withEmoji(emojiTag)), varied(sentences, 5, withOtherNumbers))
+}
+
+// englishLemmas reads no Penn tags, which would double its time for no more accuracy.
+func (b *build) englishLemmas(model *tagger.Tagger) *tagger.Tagger {
+	sentences := slices.Concat(b.goldColumn("lemma", 1, "ewt/train.conllu", "ewt/dev.conllu"), b.goldColumn("lemma", 0.6, "gum/open.conllu.gz"))
+	return train(sentences, tagger.Options{Init: model, Label: "lemma", Reads: "upos", Lemmas: b.listedLemmas()})
+}
+
+// listedLemmas reads rows of a form, a class and its lemmas, which a slash separates.
+func (b *build) listedLemmas() (lemmas []tagger.Lemma) {
+	f := must(os.Open(filepath.Join(b.corpora, "lexicons/en-lemmas.csv.gz")))
+	defer f.Close()
+	for _, row := range must(csv.NewReader(must(gzip.NewReader(f))).ReadAll()) {
+		if strings.Contains(row[0], " ") { // as no token does
+			continue
+		}
+		for lemma := range strings.SplitSeq(row[2], "/") {
+			lemmas = append(lemmas, tagger.Lemma{Form: row[0], Tag: strings.ToUpper(row[1]), Lemma: lemma})
+		}
+	}
+	return lemmas
 }
 
 // englishEntities reads no tags: they add time, and no accuracy to what the clusters give.

@@ -15,6 +15,8 @@ const (
 	// largeCorpusMinWeight drops the attributes that a large corpus shows once or
 	// twice where the others already predict the label.
 	largeCorpusMinWeight = 0.025
+	// prunedMinWeight drops over half of such a stage's weights, and no accuracy.
+	prunedMinWeight = 0.05
 )
 
 // compact rounds the weights for 16 bits and drops the smallest state weights, where
@@ -25,9 +27,11 @@ func (tr *training) compact(m *crf.Model) (step float64) {
 	switch {
 	case least > 0:
 	case tr.base != nil && tr.base.table.Compact():
+	case tr.base == nil && tr.usesBuiltInTemplates() && tr.Stage.Pruned && len(m.States.Values) >= manyWeights:
+		least = prunedMinWeight
 	case tr.base != nil || !tr.usesBuiltInTemplates() || len(m.States.Values) < manyWeights:
 		return 0
-	case tr.isLargeAndBuiltIn():
+	case tr.isLargeAndBuiltIn() || tr.AmongColumns:
 		least = largeCorpusMinWeight
 	}
 	return roundWeights(m, least)

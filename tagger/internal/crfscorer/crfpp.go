@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtag/seqtag/internal/option"
 	"github.com/seqtag/seqtag/models/crf"
 	"github.com/seqtag/seqtag/tagger/internal/crfpp"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
@@ -53,6 +54,9 @@ func (sc *Scorer) Export(to io.Writer, labels []string, mask stage.Mask) error {
 	if sc.own.names.Len() > 0 || len(sc.Functions) > 0 {
 		return errors.New("CRF++ has no place for attributes that do not come from templates")
 	}
+	if p := sc.listed.Pruning; p != nil && p.Parts != nil {
+		return option.Errorf("CRF++ has no place for labels that share weights: train with %v", option.Set("Trainer", "lbfgs"))
+	}
 	w, err := sc.unpack()
 	if err != nil {
 		return err
@@ -83,7 +87,9 @@ const forbidding = -1e4
 // exportMoves returns the templates and attributes for the transitions and the mask.
 func (sc *Scorer) exportMoves(n int, mask stage.Mask) (templates []string, attributes []crfpp.Attribute) {
 	moves := crfpp.Attribute{Name: sc.Templates.Transitions, Weights: make([]float32, n*n)}
-	copy(moves.Weights, sc.listed.Transitions)
+	for cell := range moves.Weights {
+		moves.Weights[cell] = float32(sc.Transition(cell/n, cell%n))
+	}
 	switch {
 	case mask == nil && moves.Name == "":
 		return nil, nil

@@ -41,6 +41,17 @@ func (sc *Scorer) Strongest(n int) ([][]stage.Weight, error) {
 	for label := range strongest {
 		trim(label)
 	}
+	if w.Pruning == nil || w.Pruning.Parts == nil {
+		return strongest, nil
+	}
+	ofParts := strongest
+	strongest = make([][]stage.Weight, w.Pruning.Labels)
+	for label, parts := range w.Pruning.Parts {
+		for _, part := range parts {
+			strongest[label] = append(strongest[label], ofParts[part]...)
+		}
+		trim(label)
+	}
 	return strongest, nil
 }
 
@@ -91,13 +102,22 @@ func (sc *Scorer) Votes(s *corpus.Sentence, path []int, t int) ([]stage.Weight, 
 	vote := func(attribute string, weight float64) {
 		votes = append(votes, stage.Weight{Attribute: attribute, Weight: weight})
 	}
+	overCells := func(weight func(cell int) float64) (sum float64) {
+		for _, cell := range sc.cellsOf(path[t]) {
+			sum += weight(int(cell))
+		}
+		return sum
+	}
+	if p := sc.listed.Pruning; p != nil && p.Parts != nil {
+		vote("its parts together", p.Bias(path[t]))
+	}
 	for i := range sc.Templates.List {
 		if template := &sc.Templates.List[i]; !template.Edge {
-			vote(expander.Attribute(template, t), sc.table.Weight(expander, template, t, path[t]))
+			vote(expander.Attribute(template, t), overCells(func(cell int) float64 { return sc.table.Weight(expander, template, t, cell) }))
 		}
 	}
 	sc.eachOwn(s, t, false, func(name string, value float64) {
-		vote(name, value*listedWeight(&sc.own, &sc.listed.States, ownHead+name, path[t]))
+		vote(name, value*overCells(func(cell int) float64 { return listedWeight(&sc.own, &sc.listed.States, ownHead+name, cell) }))
 	})
 	for k, suffix := range []string{" (from the previous label)", " (to the next label)"} {
 		at := t + k

@@ -44,6 +44,9 @@ func (sc *Scorer) Store(w *wire.Writer) {
 	w.Text(sc.Templates.Source)
 	w.Texts(sc.functionNames())
 	w.Int(sc.nonZero)
+	if sc.listed.Pruning != nil {
+		storePruning(w, sc.listed.Pruning)
+	}
 	sc.WordTags.Store(w)
 	sc.table.Store(w)
 	wire.Put(w, sc.listed.Transitions)
@@ -52,11 +55,15 @@ func (sc *Scorer) Store(w *wire.Writer) {
 }
 
 func storeListed(w *wire.Writer, index *nameIndex, weights *crf.Weights) {
+	storeWeights(w, weights)
+	index.index.Store(w)
+	w.Set(index.names)
+}
+
+func storeWeights(w *wire.Writer, weights *crf.Weights) {
 	wire.Put(w, weights.Starts)
 	wire.Put(w, weights.Cells)
 	wire.Put(w, weights.Values)
-	index.index.Store(w)
-	w.Set(index.names)
 }
 
 // LoadSources compiles a stored scorer's templates, and finds its functions.
@@ -86,6 +93,14 @@ func load(r *wire.Reader, d *stage.Definition, supplied []stage.Function) (stage
 	}
 	labels := len(d.Labels)
 	sc := &Scorer{Sources: src, nonZero: r.Int(), listed: crf.Model{Labels: labels}}
+	if d.Pruned {
+		if sc.listed.Pruning = loadPruning(r, d.Labels); r.Err() != nil {
+			return nil, r.Err()
+		}
+		labels = sc.listed.Pruning.Cells
+		sc.listed.Labels = labels
+		sc.setClasses(d)
+	}
 	sc.WordTags = template.LoadWordTags(r)
 	sc.setTable(src.Templates.LoadTable(r, labels))
 	moves := wire.View[float32](r)
@@ -97,13 +112,17 @@ func load(r *wire.Reader, d *stage.Definition, supplied []stage.Function) (stage
 }
 
 func loadListed(r *wire.Reader, weights *crf.Weights, cells int) nameIndex {
+	loadWeights(r, weights, cells)
+	return nameIndex{keys.LoadIndex(r, weights.Len()), r.Set()}
+}
+
+func loadWeights(r *wire.Reader, weights *crf.Weights, cells int) {
 	weights.Starts = wire.View[uint32](r)
 	weights.Cells = wire.View[uint32](r)
 	weights.Values = wire.View[float32](r)
 	r.Require(len(weights.Cells) == len(weights.Values) && areFinite(weights.Values) && slices.IsSorted(weights.Starts))
 	r.Require(len(weights.Starts) == 0 || int(weights.Starts[len(weights.Starts)-1]) == len(weights.Cells))
 	r.Require(!slices.ContainsFunc(weights.Cells, func(cell uint32) bool { return cell >= uint32(cells) }))
-	return nameIndex{keys.LoadIndex(r, weights.Len()), r.Set()}
 }
 
 func areFinite(weights []float32) bool {

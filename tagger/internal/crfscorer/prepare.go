@@ -21,7 +21,8 @@ type training struct {
 	recipe        recipe
 	sources       Sources
 	templatesName string
-	head          *headFit // nil without an encoder
+	head          *headFit   // nil without an encoder
+	parts         [][]uint32 // that the labels of a pruned stage share, or nil
 }
 
 func prepare(j *stage.Job) (stage.TrainFunc, error) {
@@ -52,6 +53,9 @@ func prepare(j *stage.Job) (stage.TrainFunc, error) {
 	tr.sources = Sources{Templates: templates, Resources: j.Stage.Resources, Functions: j.Functions}
 	if j.Stage.Kind.Traits().TakesWords && tr.sources.hasEdges() {
 		return nil, errors.New("a stage that finds spans in characters takes no B template with a macro, and no transition function")
+	}
+	if err := tr.choosePruning(); err != nil {
+		return nil, err
 	}
 	return tr.run, templates.CheckColumns(func(c int) string {
 		if j.Sentences[0].Column(c) != nil {
@@ -101,6 +105,9 @@ func (tr *training) chooseResources() (err error) {
 		if lacksClusters {
 			r.Clusters = defaults.Clusters
 		}
+	}
+	if r.Stems == nil && (tr.base == nil || tr.Templates != "") && needs(templates, template.StemsResource) {
+		r.Stems = tr.Stems()
 	}
 	if tr.Gazetteer != nil {
 		r.Gazetteer, err = template.NewGazetteer(tr.Gazetteer, r.Gazetteer, r.Lexicon)

@@ -14,7 +14,7 @@ var builtInTemplates embed.FS
 
 // A recipe is a built-in set of templates, with the settings that suit it.
 type recipe struct {
-	name     string
+	name     string // of its file, or of several with + between
 	l2       float64
 	frequent int // the count from which an attribute gets every label
 }
@@ -34,17 +34,26 @@ func recipeFor(j *stage.Job, hasLexicon bool) recipe {
 		return recipe{"entities", 0.3, 20}
 	case j.Stage.ReadsCharacters():
 		return recipe{"characters", 0.1, 20}
+	case j.Stage.UsualName() == stage.FeatsName && !j.Writing.Unspaced:
+		return recipe{"feats", 0.3, 20}
 	case j.Writing.Unspaced:
 		return recipe{"chinese", 0.7, 20}
 	case j.Stage.Scheme != scheme.None:
 		return recipe{"spans", 0.3, 20}
 	}
+	if j.AmongColumns && !j.Writing.English && j.Stems() != nil {
+		return recipe{"words+stems", 0.5, 20}
+	}
 	return recipe{"words", 0.5, 20}
 }
 
 func (r recipe) text() string {
-	text, _ := builtInTemplates.ReadFile("templates/" + r.name + ".template") // a test reads each
-	return string(text)
+	var all []byte
+	for name := range strings.SplitSeq(r.name, "+") {
+		text, _ := builtInTemplates.ReadFile("templates/" + name + ".template") // a test reads each
+		all = append(all, text...)
+	}
+	return string(all)
 }
 
 // linesFor returns the lines that need no more than the given resources and columns.

@@ -25,6 +25,7 @@ type Scorer struct {
 	// attributes, and every edge attribute. Their weights are in listed.
 	own, edges nameIndex
 	listed     crf.Model
+	classes    map[string]int // by which a pruned stage limits its labels, or nil
 }
 
 // setTable leaves the engine to be made when the stage first runs.
@@ -36,17 +37,23 @@ func (sc *Scorer) setTable(table *template.Table) {
 // Describe implements stage.Scorer.
 func (sc *Scorer) Describe() stage.Description {
 	return stage.Description{
-		Method:    Name,
-		Weights:   sc.nonZero,
-		Columns:   sc.Templates.Columns(),
-		Templates: sc.Templates.Source,
-		Functions: sc.functionNames(),
+		Method:     Name,
+		Weights:    sc.nonZero,
+		Columns:    sc.Templates.Columns(),
+		Templates:  sc.Templates.Source,
+		Functions:  sc.functionNames(),
+		Shortlists: sc.listed.Pruning != nil,
 	}
 }
 
 // Transition implements stage.Scorer.
 func (sc *Scorer) Transition(previous, next int) float64 {
-	if sc.listed.Transitions == nil || previous < 0 || next < 0 {
+	switch {
+	case previous < 0 || next < 0:
+		return 0
+	case sc.listed.Pruning != nil:
+		return sc.listed.Pruning.Move(previous, next)
+	case sc.listed.Transitions == nil:
 		return 0
 	}
 	return float64(sc.listed.Transitions[previous*sc.listed.Labels+next])
@@ -64,6 +71,9 @@ type adder struct {
 	stateItems, edgeItems crf.Items
 	instance              crf.Instance
 	err                   error // the first value past the limit
+
+	pruner crf.Pruner
+	cells  []float64
 }
 
 func (sc *Scorer) newAdder() *adder {
@@ -75,17 +85,21 @@ func (f *adder) AddScores(scores stage.Lattice, in *stage.Instance) error {
 	if err != nil || in.Len() == 0 {
 		return err
 	}
-	l := scores.(*lattice.Lattice)
 	f.err = nil
 	f.expander.Load(columns)
+	s := in.Source
+	if len(f.Functions) > 0 {
+		s = in.Sentence()
+	}
+	l, isFull := scores.(*lattice.Lattice)
+	if !isFull {
+		f.shortlist(scores.(*stage.Shortlist), columns, s)
+		return f.err
+	}
 	if f.table.Narrow() {
 		l.AddSteps(f.expander.Steps(), f.table.Step())
 	} else {
 		f.expander.AddScores(l.States())
-	}
-	s := in.Source
-	if len(f.Functions) > 0 {
-		s = in.Sentence()
 	}
 	if f.hasEdges || f.hasOwn(s) {
 		f.addListed(l, s, in.Len())

@@ -46,10 +46,14 @@ func (tr *training) run(ctx context.Context) (stage.Scorer, error) {
 	if options.Prior != nil {
 		options.Prior.Dense = tr.head.weightsOf(tr.Base)
 	}
-	if options.Prior != nil && !options.Resume {
+	if options.Prior != nil && !options.Resume && !tr.Stage.Pruned {
 		if err := tr.adapt(&options, weights); err != nil {
 			return nil, err
 		}
+	}
+	var classes []int
+	if tr.Stage.Pruned {
+		classes = classesOf(tr.Sentences, classNames(&tr.Stage, &tr.sources))
 	}
 	tr.Sentences = nil
 	dev, err := x.heldOut(ctx, tr.Dev)
@@ -66,14 +70,12 @@ func (tr *training) run(ctx context.Context) (stage.Scorer, error) {
 		}
 		return watch.Step(p, score, func() { kept = last })
 	}
-	plan, err := crf.NewPlan(data, options)
-	if err != nil {
-		return nil, err
+	var result crf.Result
+	if tr.Stage.Pruned {
+		result, err = tr.fitPruned(ctx, data, classes, options)
+	} else {
+		result, err = tr.fit(ctx, data, x, options)
 	}
-	if err := tr.checkMemory(plan, x); err != nil {
-		return nil, err
-	}
-	result, err := plan.Train(ctx)
 	if err != nil || watch.Err != nil || result.Iterations == 0 && result.Stop == crf.Interrupted {
 		return nil, cmp.Or(err, watch.Err)
 	}
@@ -91,7 +93,20 @@ func (tr *training) run(ctx context.Context) (stage.Scorer, error) {
 	}
 	step := tr.compact(&weights.Model)
 	tr.Logf("objective %.4f, %d non-zero weights", tr.Stage.Training.Objective, weights.NonZero())
-	return New(x.Sources, weights, step), nil
+	sc := New(x.Sources, weights, step)
+	sc.setClasses(&tr.Stage)
+	return sc, nil
+}
+
+func (tr *training) fit(ctx context.Context, data *crf.Data, x *extraction, o crf.Options) (crf.Result, error) {
+	plan, err := crf.NewPlan(data, o)
+	if err == nil {
+		err = tr.checkMemory(plan, x)
+	}
+	if err != nil {
+		return crf.Result{}, err
+	}
+	return plan.Train(ctx)
 }
 
 // continueFromBase returns the weights to start from.
@@ -126,9 +141,15 @@ func (tr *training) chooseSettings(resume bool) crf.Options {
 		defaults = tr.Start.Training
 	case tr.base != nil:
 		defaults.L2 = tr.breadth.l2()
+	case tr.Stage.Pruned:
+		defaults.L2 = prunedL2
 	}
 	t := &tr.Stage.Training
 	t.Trainer = cmp.Or(tr.Trainer, "lbfgs")
+	// A column that reads an earlier one has little left to learn.
+	if tr.Stage.Pruned || tr.Trainer == "" && tr.AmongColumns && len(tr.Stage.Inputs) > 0 && tr.base == nil {
+		t.Trainer = "online"
+	}
 	t.L1 = cmp.Or(tr.L1, defaults.L1)
 	t.L2 = *cmp.Or(tr.L2, &defaults.L2)
 	t.MinCount = cmp.Or(tr.MinCount, defaults.MinCount)
@@ -139,6 +160,9 @@ func (tr *training) chooseSettings(resume bool) crf.Options {
 		L1: t.L1, L2: t.L2, MinCount: t.MinCount, AllFrom: map[string]int{"all": 1, "frequent": tr.recipe.frequent}[t.WeightSet],
 		Online: t.Trainer == "online", Iterations: tr.Iterations, Seed: t.Seed, Threads: tr.Threads, Resume: resume,
 		ReleaseData: true,
+	}
+	if tr.Stage.Pruned {
+		o.Iterations = cmp.Or(o.Iterations, crf.PrunedPasses(len(tr.Gold)))
 	}
 	if tr.Open != nil && tr.Stage.Training.Tokens < smallCorpus {
 		// Open labels barely move, so evidence against a span must go to the span's own labels.
@@ -187,6 +211,9 @@ func (tr *training) checkMemory(plan *crf.Plan, x *extraction) error {
 }
 
 func (tr *training) scoreDev(m *crf.Model, dev *crf.Data) (float64, error) {
+	if m.Pruning != nil {
+		return tr.ScoreDev(context.Background(), tr.prunedPaths(m, dev, min(parallel.Workers(tr.Threads), len(tr.Dev))))
+	}
 	chain := m.Chain(tr.Stage.Mask())
 	lattices := make([]lattice.Lattice, min(parallel.Workers(tr.Threads), len(tr.Dev)))
 	return tr.ScoreDev(context.Background(), func(worker, i int) ([]int, error) {

@@ -35,7 +35,7 @@ func (w *Weights) Add(edge bool, head, body string, cells []uint32, values []flo
 // New arranges weights for tagging. Unless step is 0, those of the state templates
 // are whole multiples of it that fit in 16 bits.
 func New(src Sources, w *Weights, step float64) *Scorer {
-	sc := &Scorer{Sources: src, nonZero: w.NonZero(), listed: crf.Model{Labels: w.Labels, Transitions: w.Transitions}}
+	sc := &Scorer{Sources: src, nonZero: w.NonZero(), listed: crf.Model{Labels: w.Labels, Transitions: w.Transitions, Pruning: w.Pruning}}
 	sc.setTable(src.Templates.NewTable(&w.StateNames, w.Labels, step, w.States.Of))
 	sc.own = list(&w.StateNames, &w.States, &sc.listed.States, func(head string) bool { return head == ownHead })
 	sc.edges = list(&w.EdgeNames, &w.Edges, &sc.listed.Edges, func(string) bool { return true })
@@ -77,7 +77,7 @@ func list(a *template.Alphabet, from, to *crf.Weights, wanted func(head string) 
 
 // unpack is the reverse of New. It reads the names, which tagging never does.
 func (sc *Scorer) unpack() (*Weights, error) {
-	w := &Weights{Model: crf.Model{Labels: sc.listed.Labels, Transitions: slices.Clone(sc.listed.Transitions)}}
+	w := &Weights{Model: crf.Model{Labels: sc.listed.Labels, Transitions: slices.Clone(sc.listed.Transitions), Pruning: sc.listed.Pruning}}
 	err := sc.table.Each(func(head, body string, labels []uint32, values []float32) { w.Add(false, head, body, labels, values) })
 	if err == nil {
 		err = sc.unpackListed(w, false, &sc.own, &sc.listed.States)

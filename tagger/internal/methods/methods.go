@@ -6,6 +6,7 @@ import (
 
 	"github.com/seqtag/seqtag/tagger/internal/crfscorer"
 	"github.com/seqtag/seqtag/tagger/internal/hmmscorer"
+	"github.com/seqtag/seqtag/tagger/internal/lemma"
 	"github.com/seqtag/seqtag/tagger/internal/segmenter"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
 )
@@ -22,12 +23,14 @@ var All = []stage.Method{
 // For returns a method as it serves a kind of stage, or nil.
 func For(kind stage.Kind, method *stage.Method) *stage.Method {
 	switch {
-	case !kind.Traits().WeighsWords:
+	case !kind.Traits().WeighsWords && !kind.Traits().Spells:
 		return method
-	case method != nil && method.Name == segmenter.Method.Name:
-		return &segmenter.Method
+	case method == nil || method.Name != Default.Name:
+		return nil
+	case kind.Traits().Spells:
+		return &lemma.Method
 	}
-	return nil
+	return &segmenter.Method
 }
 
 // Named returns a method, or nil.

@@ -18,8 +18,8 @@ func importCRFPP(r io.Reader, name string) (stage.Model, error) {
 	if err != nil {
 		return stage.Model{}, textio.WithEncodingFlag(err, "")
 	}
-	if len(from.Labels) > stage.MaxLabels {
-		return stage.Model{}, fmt.Errorf("%s: the model has more than %d labels, which is the limit", name, stage.MaxLabels)
+	if len(from.Labels) > stage.MaxPairedLabels {
+		return stage.Model{}, fmt.Errorf("%s: the model has more than %d labels, which is the limit", name, stage.MaxPairedLabels)
 	}
 	scorer, err := crfscorer.Import(from, name)
 	if err != nil {

@@ -37,6 +37,7 @@ type stageRecord struct {
 	Labels []string      `json:"labels,omitempty"`
 	Scheme scheme.Scheme `json:"scheme,omitempty"`
 	Masked bool          `json:"masked,omitempty"`
+	Pruned bool          `json:"pruned,omitempty"`
 
 	Table    tableRecord    `json:"table,omitzero"`
 	RawText  rawTextRecord  `json:"reading,omitzero"`
@@ -146,8 +147,8 @@ func BytesAdded(stages []*stage.Stage, held template.Resources) int {
 
 func recordOf(st *stage.Stage) stageRecord {
 	record := stageRecord{
-		Name: st.Name, Kind: st.Kind.Traits().Name, Labels: st.Labels, Scheme: st.Scheme, Masked: st.Masked, Head: st.Head != nil,
-		Table: tableRecord(st.Table), RawText: rawTextRecord(st.RawText), Training: trainingRecord(st.Training),
+		Name: st.Name, Kind: st.Kind.Traits().Name, Labels: st.Labels, Scheme: st.Scheme, Masked: st.Masked, Pruned: st.Pruned,
+		Head: st.Head != nil, Table: tableRecord(st.Table), RawText: rawTextRecord(st.RawText), Training: trainingRecord(st.Training),
 	}
 	if st.Scorer != nil {
 		record.Method = st.Scorer.Describe().Method
@@ -209,7 +210,7 @@ func loadStage(r *wire.Reader, record stageRecord, earlier []*stage.Stage, encod
 			"it is from a later release, or is damaged", record.Kind, record.Method)
 	}
 	d := stage.Definition{
-		Name: record.Name, Kind: stage.Kinds[kind], Labels: record.Labels, Scheme: record.Scheme, Masked: record.Masked,
+		Name: record.Name, Kind: stage.Kinds[kind], Labels: record.Labels, Scheme: record.Scheme, Masked: record.Masked, Pruned: record.Pruned,
 		Table: stage.Table(record.Table), RawText: stage.RawText(record.RawText), Training: stage.Training(record.Training),
 	}
 	for _, input := range record.Inputs {
@@ -221,7 +222,7 @@ func loadStage(r *wire.Reader, record stageRecord, earlier []*stage.Stage, encod
 	if method == nil {
 		return newStage(d, nil)
 	}
-	if !areLabels(d.Labels) {
+	if !areLabels(d.Labels) || len(d.Labels) > stage.MaxPairedLabels && !d.Pruned {
 		return nil, wire.ErrDamaged
 	}
 	if record.Head {
@@ -246,7 +247,8 @@ func areLabels(labels []string) bool {
 
 func newStage(d stage.Definition, scorer stage.Scorer) (*stage.Stage, error) {
 	st := stage.New(d, scorer)
-	if !d.Kind.Accepts(st) {
+	spells := func(input *stage.Stage) bool { return input.Kind.Traits().Spells }
+	if !d.Kind.Accepts(st) || slices.ContainsFunc(d.Inputs, spells) || d.Pruned && (d.Head != nil || scorer == nil || !scorer.Describe().Shortlists) {
 		return nil, wire.ErrDamaged
 	}
 	return st, nil

@@ -17,6 +17,8 @@ func (l *labelling) chooseBase(counts map[string]int) (*stage.Stage, error) {
 		return nil, nil
 	case l.Stage != "":
 		return l.Init.Named(l.Stage), nil
+	case l.definition.Name == stage.FeatsName:
+		return l.Init.Named(stage.FeatsName), nil
 	}
 	choose := l.baseForTags
 	if l.definition.Name == stage.EntitiesName {
@@ -58,7 +60,7 @@ const (
 func (l *labelling) closest(score func(*stage.Stage) int) (closest *stage.Stage, best int) {
 	best = -1
 	for _, st := range append([]*stage.Stage{l.Init.Main}, l.Init.Stages...) {
-		if st.GivesLabels() && score(st) > best {
+		if st.GivesLabels() && !st.Kind.Traits().Spells && score(st) > best {
 			closest, best = st, score(st)
 		}
 	}

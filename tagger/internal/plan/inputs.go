@@ -13,8 +13,8 @@ import (
 // ReadsNone is the value of Request.Reads that keeps a stage from reading any other.
 const ReadsNone = "none"
 
-// chooseInputs decides which earlier stages a new one reads. Unless told, only one
-// that finds spans with the built-in templates reads any.
+// chooseInputs decides which earlier stages a new one reads. Unless told, only FEATS and
+// lemmas do, and one that finds spans with the built-in templates.
 func (l *labelling) chooseInputs() error {
 	d := &l.definition
 	named := l.Reads != "" && l.Reads != ReadsNone
@@ -25,6 +25,10 @@ func (l *labelling) chooseInputs() error {
 		return nil
 	case named && l.Init == nil && l.Language == nil:
 		return option.Errorf("%v names a stage of the initial model, so it needs %v", option.Named("Reads"), option.Named("Init"))
+	}
+	if inputs := l.earlierColumns(); !named && inputs != nil {
+		d.Inputs = inputs
+		return nil
 	}
 	findsSpans := d.Name == stage.EntitiesName || d.Scheme != "" && !d.Kind.Traits().MarksWords
 	builtInTemplates := l.method.ReadsColumns && l.Templates == "" && l.Functions == nil && !d.Table.Attributes
@@ -43,7 +47,13 @@ func (l *labelling) chooseInputs() error {
 			return err
 		}
 	}
-	if tags != nil && tags.Columns() <= 1 && !tags.Table.Attributes {
+	switch spells := tags != nil && tags.Kind.Traits().Spells; {
+	case spells && named:
+		return fmt.Errorf("the stage %s gives lemmas, which no other can read", l.Reads)
+	case spells:
+		tags = from.Named(stage.UPOSName)
+	}
+	if tags != nil && isReadable(tags) {
 		offer := l.offer(d.Labels)
 		offer.Splitter, offer.Tags = from.Splitter(), tags
 		d.Kind, d.Inputs = offer.Best()
@@ -89,7 +99,10 @@ func (l *labelling) describeInputs(s *step) {
 	if len(inputs) == 0 {
 		return
 	}
-	what := "labels words, and reads the tags of the stage " + inputs[len(inputs)-1].Name
+	what := "labels words, and reads the tags of the stage " + inputs[0].Name
+	for _, input := range inputs[1:] {
+		what += ", and of " + input.Name
+	}
 	if l.definition.Kind.Traits().TakesWords {
 		what = "labels characters, and reads the words and tags of the stages split and " + inputs[len(inputs)-1].Name
 	}

@@ -27,6 +27,12 @@ type labelling struct {
 }
 
 func (p *plan) planLabelling() (*labelling, error) {
+	if p.learnsLemmas() {
+		return p.planLemmas()
+	}
+	if p.Lemmas != nil {
+		return nil, option.Errorf("%v is for a stage that learns lemmas", option.Named("Lemmas"))
+	}
 	l := &labelling{plan: p}
 	counts, err := l.countLabels()
 	if err != nil {
@@ -38,6 +44,9 @@ func (p *plan) planLabelling() (*labelling, error) {
 	d.Kind, _ = l.offer(l.seen).Best()
 	d.Table = p.table()
 	d.Name = cmp.Or(p.Stage, d.UsualName())
+	if d.UsualName() == stage.FeatsName && !slices.ContainsFunc(p.sentences, isFilled) {
+		return nil, stage.Located(&p.sentences[0], 0, errors.New("no token of the corpus has any features"))
+	}
 	if l.base, err = l.chooseBase(counts); err != nil {
 		return nil, err
 	}
@@ -92,11 +101,11 @@ func (l *labelling) needsAttributes() bool {
 // countLabels returns how many tokens have each label, and lists them in seen.
 func (l *labelling) countLabels() (map[string]int, error) {
 	p, counts := l.plan, map[string]int{}
+	if err := p.checkLabelled(); err != nil {
+		return nil, err
+	}
 	for i := range p.sentences {
 		s := &p.sentences[i]
-		if s.Labels == nil {
-			return nil, stage.Located(s, 0, fmt.Errorf("sentence %d has no labels", i+1))
-		}
 		for t, label := range s.Labels {
 			switch {
 			case s.LacksLabel(t) && p.Unknown == "":
@@ -117,13 +126,19 @@ func (l *labelling) countLabels() (map[string]int, error) {
 	if len(counts) == 0 {
 		return nil, errors.New("no token of the corpus is annotated")
 	}
-	for i := range p.Dev {
-		if p.Dev[i].Labels == nil {
-			return nil, stage.Located(&p.Dev[i], 0, errors.New("the dev corpus has no labels"))
-		}
-	}
 	l.seen = slices.Sorted(maps.Keys(counts))
 	return counts, nil
+}
+
+func (p *plan) checkLabelled() error {
+	lacksLabels := func(s corpus.Sentence) bool { return s.Labels == nil }
+	if i := slices.IndexFunc(p.sentences, lacksLabels); i >= 0 {
+		return stage.Located(&p.sentences[i], 0, fmt.Errorf("sentence %d has no labels", i+1))
+	}
+	if i := slices.IndexFunc(p.Dev, lacksLabels); i >= 0 {
+		return stage.Located(&p.Dev[i], 0, errors.New("the dev corpus has no labels"))
+	}
+	return nil
 }
 
 func (p *plan) table() stage.Table {

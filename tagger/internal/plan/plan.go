@@ -9,8 +9,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/internal/option"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/tagger/internal/methods"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
@@ -32,6 +34,7 @@ type Request struct {
 	Label, WordColumn string
 	Unknown           string
 	NoScheme          bool
+	AmongColumns      bool
 	Dev               []corpus.Sentence
 	Init              *stage.Model
 
@@ -44,6 +47,7 @@ type Request struct {
 type plan struct {
 	Request
 	sentences []corpus.Sentence
+	stems     func() *template.Stems
 	writing   stage.Writing
 	model     stage.Model    // so far
 	resumed   []*stage.Stage // that an interrupted run on this corpus had made
@@ -70,12 +74,14 @@ func Train(ctx context.Context, sentences []corpus.Sentence, r Request) (*stage.
 			return nil, err
 		}
 	}
+	p.nameColumn()
+	p.stems = sync.OnceValue(func() *template.Stems { return stemsOf(sentences) })
 	// Every step is prepared before any runs, so that a fault shows at once.
 	steps, err := p.steps(ctx)
 	if err != nil {
 		return nil, err
 	}
-	p.sentences = nil // so that the corpus can go once its attributes are extracted
+	p.sentences, p.stems = nil, nil // so that the corpus can go once its attributes are extracted
 	var made []*stage.Stage
 	for _, s := range steps {
 		if ctx.Err() != nil {
@@ -215,6 +221,7 @@ func (p *plan) newStep(task string, method *stage.Method, d stage.Definition, ba
 		j.Start = p.resumed[i]
 	}
 	j.Source.Memo = p.Memo
+	j.Stems, j.AmongColumns = func() *template.Stems { return p.stems() }, p.AmongColumns
 	j.Defaults = func() (template.Resources, error) { return p.defaultResources(d.Inputs) }
 	return &step{Job: j, method: method}
 }
@@ -247,15 +254,22 @@ func (s *step) prepare(instances, dev []corpus.Sentence) (err error) {
 	if err := s.chooseSource(); err != nil {
 		return err
 	}
-	s.train, err = s.method.Prepare(s.Job)
+	if s.train, err = s.method.Prepare(s.Job); err == nil && len(s.Stage.Labels) > stage.MaxPairedLabels && !s.Stage.Pruned {
+		return option.Errorf("the corpus has more than %d labels, which is the limit where every pair of them is weighed: "+
+			"train a new stage without %v, %v, an encoder or a B template with a macro",
+			stage.MaxPairedLabels, option.Set("Method", "hmm"), option.Set("Trainer", "lbfgs"))
+	}
 	return err
 }
 
 // run returns nil if ctx ends before there is anything to keep.
 func (s *step) run(ctx context.Context) (*stage.Stage, error) {
 	size := s.Stage.Training
-	s.Logf("task: %s; method: %s; %d sentences, %d tokens, %d labels",
-		s.Task, s.method.Name, size.Sentences, size.Tokens, len(s.Stage.Labels))
+	labels := fmt.Sprint(len(s.Stage.Labels), " labels")
+	if s.Stage.Kind.Traits().Spells {
+		labels = "each with its lemma"
+	}
+	s.Logf("task: %s; method: %s; %d sentences, %d tokens, %s", s.Task, s.method.Name, size.Sentences, size.Tokens, labels)
 	for _, decision := range s.decisions {
 		s.Logf("%s", decision)
 	}

@@ -19,6 +19,10 @@ func (l *labelling) chooseRawText() {
 	if d.Table.Attributes || d.Kind.Traits().MarksWords {
 		return
 	}
+	if len(d.Inputs) > 0 && d.Scheme == scheme.None && slices.Contains(stage.ColumnNames, d.UsualName()) {
+		d.RawText = d.Inputs[0].RawText // so that the columns of a treebank have the same tokens
+		return
+	}
 	sample := l.sentences[:min(len(l.sentences), rawSample)]
 	var c census
 	for i := range sample {

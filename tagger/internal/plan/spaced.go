@@ -147,7 +147,8 @@ func withSomeSurfaceForms(sentences []corpus.Sentence) []corpus.Sentence {
 		if !respell {
 			continue
 		}
-		surface := corpus.Sentence{Weight: s.Weight, Format: s.Format, File: s.File, Line: s.Line}
+		surface := *s // which knows what its column's _ means
+		surface.Words, surface.Labels, surface.Offsets, surface.Text = nil, nil, nil, ""
 		first := 0
 		for _, token := range tokens {
 			surface.Words = append(surface.Words, token.Text)

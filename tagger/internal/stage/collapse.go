@@ -57,6 +57,9 @@ type collapse struct {
 
 // bestOfWords is best for the words whose characters the instance holds.
 func (w *worker) bestOfWords() (Lattice, error) {
+	if w.description.Shortlists {
+		return w.shortlistOfWords()
+	}
 	characters, err := w.score(nil)
 	if err != nil {
 		return nil, err

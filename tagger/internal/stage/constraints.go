@@ -19,6 +19,8 @@ import (
 type constraints struct {
 	// allowed is empty, or has for each token its possible labels, or none for any.
 	allowed [][]int
+	// pinnedNames takes its place for a stage that spells its labels.
+	pinnedNames [][]string
 	// separated lists the tokens that cannot continue a span.
 	separated []int
 	// A dictionary's entity may need a label that the stage never learnt. Decoding
@@ -33,6 +35,7 @@ type forcedSpan struct {
 
 func (c *constraints) reset() {
 	c.allowed = c.allowed[:0]
+	c.pinnedNames = nil
 	c.separated = c.separated[:0]
 	c.forced = c.forced[:0]
 }
@@ -81,6 +84,10 @@ func (w *worker) decodeAsAsked(d *Doc, tokens []Span, dict *dictionary.Dictionar
 func (w *worker) pinAllowed(s *corpus.Sentence, allowed [][]string) error {
 	if allowed != nil && len(allowed) != s.Len() {
 		return fmt.Errorf("%d words have %d lists of allowed labels", s.Len(), len(allowed))
+	}
+	if w.spells() {
+		w.pinnedNames = allowed
+		return nil
 	}
 	for t, labels := range allowed {
 		var ids []int

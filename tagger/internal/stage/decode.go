@@ -15,8 +15,11 @@ import (
 	"github.com/seqtag/seqtag/tagger/internal/scan"
 )
 
-// MaxLabels is the most labels that a stage can have.
-const MaxLabels = 2048
+// MaxLabels is the most labels that a stage can have, and MaxPairedLabels the most unless it is Pruned.
+const (
+	MaxLabels       = 6000
+	MaxPairedLabels = 2048
+)
 
 // A lattice takes memory for each label of each token, so both are bounded.
 const (
@@ -32,6 +35,7 @@ type worker struct {
 	instance    Instance
 	firstOrder  lattice.Lattice
 	secondOrder lattice.SecondOrder
+	shortlist   *Shortlist
 	collapse    collapse
 	path        []int
 	constraints
@@ -104,6 +108,9 @@ func (w *worker) score(allowed [][]int) (Lattice, error) {
 	}
 	if w.Table.Attributes && n > 0 && (in.Source == nil || in.Source.Attributes == nil) {
 		return nil, errors.New("this model reads the attributes of the crfsuite format, and the input has none")
+	}
+	if w.description.Shortlists {
+		return w.shortlisted(allowed)
 	}
 	var l Lattice = &w.firstOrder
 	if w.description.Order == 2 {

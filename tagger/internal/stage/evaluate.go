@@ -108,7 +108,7 @@ func (c Comparison) add(scores *eval.Labels, s *corpus.Sentence, predicted []str
 		for end < s.Len() && !Unannotated(s, end, c.Unknown) {
 			end++
 		}
-		if end < s.Len() && c.Unknown == "" {
+		if end < s.Len() && c.Unknown == "" && !c.Stage.spells() { // treebanks leave a few lemmas out
 			return Located(s, end, option.Errorf("%q has no gold label in this column: choose another column, "+
 				"or name _ as the unknown mark (%v)", s.Words[end], option.Set("Unknown", "_")))
 		}

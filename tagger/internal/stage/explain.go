@@ -50,7 +50,7 @@ func (st *Stage) instance(s *corpus.Sentence) (*corpus.Sentence, error) {
 func (st *Stage) Expand(s *corpus.Sentence) ([][]string, error) {
 	templated, ok := st.Scorer.(Templated)
 	if !ok {
-		return nil, errors.New("this model has no templates: an HMM has none, nor has a segmenter that was trained without any")
+		return nil, errors.New("this model has no templates: an HMM has none, nor have lemmas, nor a segmenter that was trained without any")
 	}
 	instance, err := st.instance(s)
 	if err != nil {
@@ -97,6 +97,8 @@ func (p *Pipeline) Explain(s *corpus.Sentence, t int) (best, second Candidate, e
 		var d Doc
 		d.load(s, true)
 		return words.Explain(d.Text, d.Tokens[t])
+	case st.spells():
+		return best, second, errors.New("lemmas have no named features to explain them: their probabilities show the runners-up")
 	case !explains:
 		return best, second, fmt.Errorf("the method %s cannot explain its labels", st.description.Method)
 	case len(st.Labels) < 2:

@@ -64,6 +64,7 @@ type Features struct {
 	Gazetteer               []lexicon.Entry
 	Clusters                *features.Clusters
 	Encoder                 *vectors.Encoder
+	Lemmas                  []LemmaEntry
 }
 
 // A Tuning holds settings that belong to a method, in whose package its type is.
@@ -133,6 +134,11 @@ type Job struct {
 
 	// Defaults gives the word lists that templates may use where the settings have none.
 	Defaults func() (template.Resources, error)
+
+	// Stems gives those of the corpus for templates that need them, or nil.
+	Stems func() *template.Stems
+	// AmongColumns says that every column of a treebank is being learnt, for which accuracy counts more than speed.
+	AmongColumns bool
 
 	Writing Writing
 	// The instances, none of which is empty, and their labels end to end.

@@ -21,6 +21,7 @@ var Kinds = []Kind{
 	CharacterLabels,
 	WordMarks,
 	CharacterSpans,
+	Lemmas,
 }
 
 // A Kind says what a stage reads and what it gives. It is a Splitter, a Labeller or both.
@@ -43,6 +44,8 @@ type Traits struct {
 	MarksWords bool
 	// WeighsWords says that its scorer is a WordScorer.
 	WeighsWords bool
+	// Spells says that its scorer makes each label from the token, and puts it in a Shortlist.
+	Spells bool
 
 	Split    string // how a splitter is described to users
 	Unspaced bool   // the splitter needs no spaces to find words

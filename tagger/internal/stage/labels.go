@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/seqtag/seqtag/corpus"
+	"github.com/seqtag/seqtag/corpus/scheme"
 )
 
 // The kinds of stage that label the tokens they are given. Each input's labels are
@@ -21,7 +22,8 @@ type tokenLabels struct{ traits }
 
 func (k *tokenLabels) Accepts(st *Stage) bool {
 	readsOtherTokens := func(input *Stage) bool { return !input.GivesLabels() || input.ReadsCharacters() != k.Characters }
-	return st.Scorer != nil && !slices.ContainsFunc(st.Inputs, readsOtherTokens)
+	isPlain := st.Scheme == scheme.None && !st.RawText.Records && st.Head == nil
+	return st.Scorer != nil && !slices.ContainsFunc(st.Inputs, readsOtherTokens) && (isPlain && st.description.Shortlists || !k.Spells)
 }
 
 func (*tokenLabels) Show(in *Instance, st *Definition, d *Doc, tokens []Span) error {

@@ -40,7 +40,7 @@ func (o Offer) marksWords() bool { return o.Characters && MarksWords(o.Labels) }
 
 func (k *tokenLabels) Bid(o Offer) (int, []*Stage) {
 	switch {
-	case k.Characters != o.Characters || k.MarksWords != o.marksWords():
+	case k.Spells || k.Characters != o.Characters || k.MarksWords != o.marksWords():
 		return 0, nil
 	case o.Tags == nil || o.Tags.ReadsCharacters() != k.Characters:
 		return 1, nil

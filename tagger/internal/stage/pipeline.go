@@ -16,6 +16,8 @@ type Choices struct {
 	Dict      *dictionary.Dictionary
 	Resplits  bool // the first stage is another model's, and holds over a stage's own way to read
 	OneStage  bool // the main stage was named, so no other gives entities
+	// AllColumns makes each answer to a Query hold the labels of every stage among ColumnNames.
+	AllColumns bool
 }
 
 // A Pipeline is a model with a caller's choices. It is immutable and safe to share.

@@ -34,10 +34,16 @@ func (p *Pipeline) Tag(d *Doc) error {
 	}
 	w := st.borrow()
 	defer st.release(w)
-	d.Names = st.Labels
+	if d.Names = st.Labels; st.spells() {
+		d.Names = make([]string, 0, len(d.Tokens))
+	}
 	for tokens := range d.sequences(st) {
 		if _, err := w.decodeAsAsked(d, tokens, p.Dict, nil); err != nil {
 			return err
+		}
+		if st.spells() {
+			d.addSpelt(w)
+			continue
 		}
 		first := len(d.Labels)
 		d.Labels = append(d.Labels, w.path...)
@@ -198,7 +204,7 @@ func (p *Pipeline) answer(st *Stage, d *Doc, tokens []Span, q Query) (tagging co
 	if err != nil {
 		return corpus.Tagging{}, err
 	}
-	if len(w.allowed) == 0 {
+	if len(w.allowed) == 0 && !st.spells() {
 		d.keep(st, tokens, w.path)
 	}
 	tagging.Ranked = q.NBest > 0
@@ -208,7 +214,9 @@ func (p *Pipeline) answer(st *Stage, d *Doc, tokens []Span, q Query) (tagging co
 			return corpus.Tagging{}, Located(d.given, 0, err)
 		}
 	}
-	if q.Marginals {
+	if q.Marginals && st.spells() {
+		err = w.shortlist.addSpeltMarginals(&tagging, len(tokens))
+	} else if q.Marginals {
 		tagging.LabelSet = slices.Clone(st.Labels)
 		tagging.Marginals = make([][]float64, len(tokens))
 		for t := range tokens {
@@ -222,6 +230,9 @@ func (p *Pipeline) answer(st *Stage, d *Doc, tokens []Span, q Query) (tagging co
 		}
 		addSpans(&tagging, spans, q.Marginals)
 	}
+	if p.AllColumns && st == p.Main {
+		q.Stages = append(slices.Clip(ColumnNames), q.Stages...)
+	}
 	for _, name := range q.Stages {
 		if other := p.Named(name); other != nil && other != st && other.suits(st) {
 			err = cmp.Or(err, p.addOther(&tagging, other, d, tokens))
@@ -232,7 +243,7 @@ func (p *Pipeline) answer(st *Stage, d *Doc, tokens []Span, q Query) (tagging co
 
 // names returns the labels of a path that was decoded under the worker's constraints.
 func (w *worker) names(path []int) []string {
-	labels := w.Names(path)
+	labels := namesOf(w.labels(), path)
 	for _, forced := range w.forced {
 		copy(labels[forced.Start:], forced.labels)
 	}

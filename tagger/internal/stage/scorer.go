@@ -22,7 +22,7 @@ type Scorer interface {
 // An Adder is a scorer's memory for one goroutine.
 type Adder interface {
 	// AddScores adds the score of each label of each token. The lattice is a
-	// *lattice.Lattice unless the scorer's order is 2.
+	// *lattice.Lattice unless the scorer's order is 2, or it Shortlists.
 	AddScores(l Lattice, in *Instance) error
 }
 
@@ -78,6 +78,8 @@ type Description struct {
 	Order     int
 	Smoothing float64
 	Folded    bool // it sees width, case and digits folded
+	// Shortlists says that it offers each token only a few labels, so its lattice is a *Shortlist.
+	Shortlists bool
 	// Beam, unless 0, is how far below a token's best score a label may lie and still be tried.
 	Beam float64
 }

@@ -33,9 +33,17 @@ const (
 	SplitName    = "split"
 	UPOSName     = "upos"
 	XPOSName     = "xpos"
+	FeatsName    = "feats"
+	LemmaName    = "lemma"
 	EntitiesName = "entities"
 	LabelsName   = "labels"
 )
+
+// ColumnNames are those of the stages that fill a treebank, each of which may read those before it.
+var ColumnNames = []string{UPOSName, XPOSName, FeatsName, LemmaName}
+
+// AllName stands for all of those, and is no stage's own.
+const AllName = "all"
 
 // A Definition is all that a stage owns, apart from its scorer.
 type Definition struct {
@@ -50,6 +58,7 @@ type Definition struct {
 	Labels    []string
 	Scheme    scheme.Scheme
 	Masked    bool // decoding obeys the scheme
+	Pruned    bool // its CRF cuts each token's labels to a few candidates
 	Resources template.Resources
 	// Head, unless nil, scores the labels from an encoder's vectors. The stage sums it with its scorer.
 	Head *vectors.Head
@@ -67,6 +76,10 @@ func (d *Definition) UsualName() string {
 	switch {
 	case !labels:
 		return SplitName
+	case d.spells():
+		return LemmaName
+	case column == FeatsName:
+		return FeatsName
 	case d.Scheme != scheme.None && !d.Kind.Traits().MarksWords:
 		return EntitiesName
 	case column == XPOSName || column == "4" && d.Table.Format == corpus.CoNLLU:
@@ -191,10 +204,12 @@ func (st *Stage) Columns() int {
 }
 
 // Names returns the labels of a path.
-func (d *Definition) Names(path []int) []string {
+func (d *Definition) Names(path []int) []string { return namesOf(d.Labels, path) }
+
+func namesOf(names []string, path []int) []string {
 	labels := make([]string, len(path))
 	for t, id := range path {
-		labels[t] = d.Labels[id]
+		labels[t] = names[id]
 	}
 	return labels
 }

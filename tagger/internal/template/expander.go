@@ -69,6 +69,10 @@ func (en *Engine) layOutRecords(patterns []*pattern) {
 
 // An Expander gives the attributes of one sentence at a time, and serves one goroutine.
 type Expander struct {
+	// The last word that the stem macros saw, since they ask in turn.
+	splitWord uint64
+	split     split
+
 	*Engine
 	columns []layer.Column
 	n       int

@@ -42,6 +42,7 @@ var macros = [...]macro{
 	{name: "fold", apply: applyFold},
 	{name: "prefix", argument: lengthArgument, apply: applyPrefix},
 	{name: "suffix", argument: lengthArgument, apply: applySuffix},
+	{name: "trigram", argument: lengthArgument, apply: applyTrigram},
 	{name: "shape", apply: applyShape},
 	{name: "class", apply: applyClass},
 	{name: "len", apply: applyLen},
@@ -49,6 +50,10 @@ var macros = [...]macro{
 	{name: "tags", probe: probeTags, found: foundTags},
 	{name: "cluster", needs: ClustersResource, probe: probeCluster, found: foundCluster},
 	{name: "gazetteer", needs: GazetteerResource, reads: []*macro{&phraseMacro, &phraseScan}, apply: applyGazetteer},
+	stemMacro("stem", giveStem),
+	stemMacro("ending", giveEnding),
+	stemMacro("stemtags", giveStemTags),
+	stemMacro("stemfit", giveStemFit),
 	{name: "lextag", needs: LexiconResource, probe: probeLexTag, found: foundLexTag},
 	lexMacro("lexstart", &coverScan, startLen, asNumber),
 	lexMacro("lexstarttag", &coverScan, startTag, asTag),
@@ -147,14 +152,24 @@ func applyPrefix(_ *Expander, f *field, in value) value {
 }
 
 func applySuffix(_ *Expander, f *field, in value) value {
-	text, start := in.text, len(in.text)
-	for n := 0; n < f.length && start > 0; n++ {
+	return valueOf(in.text[startOfLast(in.text, f.length):])
+}
+
+func applyTrigram(_ *Expander, f *field, in value) value {
+	text := in.text[:startOfLast(in.text, f.length)]
+	return valueOf(text[startOfLast(text, 3):])
+}
+
+// startOfLast returns where the last characters of a text begin.
+func startOfLast(text string, characters int) int {
+	start := len(text)
+	for n := 0; n < characters && start > 0; n++ {
 		start--
 		for start > 0 && !utf8.RuneStart(text[start]) {
 			start--
 		}
 	}
-	return valueOf(text[start:])
+	return start
 }
 
 func applyLen(e *Expander, _ *field, in value) value {

@@ -16,6 +16,7 @@ const (
 	LexiconResource   Resource = "a lexicon"
 	GazetteerResource Resource = "a gazetteer"
 	ClustersResource  Resource = "clusters"
+	StemsResource     Resource = "a treebank with lemmas"
 )
 
 // Resources are the word lists that macros consult besides the text. Each may
@@ -24,6 +25,7 @@ type Resources struct {
 	Lexicon   *lexicon.Lexicon
 	Gazetteer *Gazetteer
 	Clusters  *features.Clusters
+	Stems     *Stems
 }
 
 func (r Resources) has(kind Resource) bool {
@@ -34,14 +36,23 @@ func (r Resources) has(kind Resource) bool {
 		return r.Gazetteer != nil
 	case ClustersResource:
 		return r.Clusters != nil
+	case StemsResource:
+		return r.Stems != nil
 	}
 	return true
 }
 
 func (r Resources) classes() *wordlist.Map { return (*wordlist.Clusters)(r.Clusters).Classes() }
 
+// stemsMark comes in place of the flag for a lexicon, which then follows the stems.
+const stemsMark = 2
+
 // Store writes what LoadResources reads.
 func (r Resources) Store(w *wire.Writer) {
+	if r.Stems != nil {
+		w.Int(stemsMark)
+		r.Stems.store(w)
+	}
 	w.Bool(r.Lexicon != nil)
 	if r.Lexicon != nil {
 		(*trie.Trie)(r.Lexicon).Store(w)
@@ -59,7 +70,12 @@ func (r Resources) Store(w *wire.Writer) {
 
 // LoadResources reads resources, which use the reader's memory.
 func LoadResources(from *wire.Reader) (r Resources) {
-	if from.Bool() {
+	flag := from.Index(stemsMark + 1)
+	if flag == stemsMark {
+		r.Stems = loadStems(from)
+		flag = from.Index(stemsMark)
+	}
+	if flag == 1 {
 		r.Lexicon = (*lexicon.Lexicon)(trie.Load(from))
 	}
 	if from.Bool() {

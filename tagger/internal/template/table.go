@@ -54,6 +54,15 @@ func newTable(ts *Templates, labels int, step float64) *Table {
 	return t
 }
 
+// MostLabels returns how many a table of these templates can have, for a sparse entry to hold its cell.
+func (ts *Templates) MostLabels() int {
+	rows := 1
+	for k := range ts.groups {
+		rows = max(rows, ts.groups[k].rows())
+	}
+	return lastEntry / rows / vec.Stride(1) * vec.Stride(1)
+}
+
 // widest returns the width of the widest block.
 func (t *Table) widest() (width int) {
 	for k := range t.groups {

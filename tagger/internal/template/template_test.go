@@ -71,6 +71,7 @@ func TestMacros(t *testing.T) {
 		{"%fold[0,0]", "ＡB １9 書 “", `ab 00 书 "`},
 		{"%prefix[0,0,2]", "北京市 a été", "北京 a ét"},
 		{"%fold.suffix[0,0,2]", "北京市 A RUNS", "京市 a ns"},
+		{"%trigram[0,0,2]", "köşklerde evde de", "ler ev "},
 		{"%shape[0,0]", "McDonald 3.14 三千年 A-1", "XxXx d.d nh X-d"},
 		{"%class[0,0]", "北 三 ７ é ， $ a1", "han numeral digit letter punct symbol mixed"},
 		{"%len[0,0]", "北京 a " + strings.Repeat("x", 40), "2 1 32"},

@@ -70,7 +70,7 @@ func readerFlag(name, usage, otherwise string, field *string) cli.Flag {
 
 // LabelFlag is --label.
 func LabelFlag(label *string) cli.Flag {
-	return readerFlag("label", "the `COLUMN` of the labels: upos, xpos or a number counted from 0", "UPOS, or the last column", label)
+	return readerFlag("label", "the `COLUMN` of the labels: upos, xpos, feats, lemma, all of those, or a number counted from 0", "UPOS, or the last column", label)
 }
 
 // WordColumnFlag is --word-column.
