@@ -132,3 +132,11 @@ func TestAnInterruptedTreebankKeepsItsFirstColumns(t *testing.T) {
 	resumed := must(train(testdata("tr.conllu"), Options{Label: AllColumns, Init: reopened(m)}).WithStage("lemma"))
 	equal(t, "after resuming", tagged(resumed, "Kediler uyudu"), "kedi uyu")
 }
+
+func TestAStageAfterLemmasGetsTheModelsClusters(t *testing.T) {
+	tags := train(slash("cats/NOUN ran/VERB"), Options{Label: "upos", Clusters: clusters("cats 1\nran 2\n")})
+	m := train(slash("cats/B-X ran/O"), Options{Init: lemmasFrom(Options{Init: tags}, "cats|cat|NOUN")})
+	equal(t, "stages", stageNames(m), []string{"upos", "lemma<upos", "entities<upos"})
+	m = train(slash("cats/B-X ran/O"), Options{Init: lemmasFrom(Options{Init: tags}, "cats|cat|NOUN"), Reads: "none"})
+	equal(t, "clusters", m.Info().ClusterWords, 2)
+}

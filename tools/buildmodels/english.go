@@ -40,7 +40,24 @@ func (b *build) englishTreebanks(column, emojiTag string) []corpus.Sentence {
 // englishLemmas reads no Penn tags, which would double its time for no more accuracy.
 func (b *build) englishLemmas(model *tagger.Tagger) *tagger.Tagger {
 	sentences := slices.Concat(b.goldColumn("lemma", 1, "ewt/train.conllu", "ewt/dev.conllu"), b.goldColumn("lemma", 0.6, "gum/open.conllu.gz"))
-	return train(sentences, tagger.Options{Init: model, Label: "lemma", Reads: "upos", Lemmas: b.listedLemmas()})
+	list := b.listedLemmas()
+	dropSlips(sentences, list)
+	return must(train(sentences, tagger.Options{Init: model, Label: "lemma", Reads: "upos", Lemmas: list}).WithStage("upos"))
+}
+
+// dropSlips leaves out a lemma that starts as its listed form does, but is no word: the treebanks have "flead" for "fled".
+func dropSlips(sentences []corpus.Sentence, list []tagger.Lemma) {
+	isWord := map[string]bool{}
+	for _, l := range list {
+		isWord[l.Form], isWord[l.Lemma] = true, true
+	}
+	for _, s := range sentences {
+		for t, lemma := range s.Labels {
+			if form := s.Words[t]; isWord[form] && !isWord[lemma] && len(lemma) > 2 && strings.HasPrefix(form, lemma[:3]) {
+				s.Labels[t] = "_"
+			}
+		}
+	}
 }
 
 // listedLemmas reads rows of a form, a class and its lemmas, which a slash separates.

@@ -95,8 +95,12 @@ func shareOfUnspaced(words iter.Seq[string]) float64 {
 // defaultResources returns the word lists for a new stage: those that the model stores
 // anyway, or else the language's.
 func (p *plan) defaultResources(inputs []*stage.Stage) (r template.Resources, err error) {
-	r.Lexicon = p.model.Main.Resources.Lexicon
-	for _, st := range append(slices.Clone(inputs), p.model.Main) {
+	main := p.model.Main
+	if main.Kind.Traits().Spells && len(main.Inputs) > 0 { // lemmas have none of their own
+		main = main.Inputs[0]
+	}
+	r.Lexicon = main.Resources.Lexicon
+	for _, st := range append(slices.Clone(inputs), main) {
 		r.Clusters = cmp.Or(st.Resources.Clusters, r.Clusters)
 	}
 	if p.Language == nil {
