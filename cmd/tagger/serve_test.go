@@ -127,6 +127,16 @@ func TestServerAnswersAsTheCommandDoes(t *testing.T) {
 	}
 }
 
+func TestServerGivesLemmasAndFeatures(t *testing.T) {
+	t.Parallel()
+	const treebank = "1\tdogs\tdog\tNOUN\t_\tNumber=Plur\t_\t_\t_\t_\n2\tran\trun\tVERB\t_\tTense=Past\t_\t_\t_\t_\n3\t.\t.\tPUNCT\t_\t_\t_\t_\t_\t_\n\n"
+	s := serve(t, "-m", trained(t, treebank, "--label", "all"))
+	_, got := s.ask(t, "POST /v1/tag?stage=all", `{"text":"dogs ran."}`)
+	if !strings.Contains(got, `"lemma":"run"`) || !strings.Contains(got, `"feats":"Number=Plur"`) {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestServerRefusesBadInputAndLogsNoText(t *testing.T) {
 	t.Parallel()
 	const good = `{"text":"secret"}`

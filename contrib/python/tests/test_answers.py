@@ -100,6 +100,12 @@ class Answers(unittest.TestCase):
         tagger = seqtag.train(REPOSITORY / "testdata/en.conllu", model, iterations=5, folds=2, l2=[0.1, 1])
         self.assertEqual(tagger.tag("the door")[0].label, "DET")
 
+    def test_lemmas_and_features(self) -> None:
+        rows = ["1 dogs dog NOUN _ Number=Plur _ _ _ _", "2 ran run VERB _ Tense=Past _ _ _ _", "3 . . PUNCT _ _ _ _ _ _"]
+        treebank = self.file("small.conllu", "\n".join(rows).replace(" ", "\t"))
+        tagger = seqtag.train(treebank, self.folder / "all.model", label="all")
+        self.assertEqual(tagger.tag("dogs ran.", stage="all")[1], Token("ran", 5, 8, "VERB", lemma="run", feats="Tense=Past"))
+
     def test_the_command_is_installed(self) -> None:
         for command in [str(Path(sys.executable).with_name("tagger"))], [sys.executable, "-m", "seqtag"]:
             self.assertEqual(subprocess.check_output([*command, "segment"], input=b"Hi!"), b"Hi !\n")
