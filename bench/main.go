@@ -39,6 +39,7 @@ var rows = []row{
 	{"entities", "entities in both languages, against the baseline", 3, (*bench).entities},
 	{"start", "start to the first tagged line, against the baseline", 21, (*bench).start},
 	{"train", "default training on GSDSimp and EWT, against the baseline", 1, (*bench).train},
+	{"treebank", "training and tagging every column of Turkish, against its UPOS alone", 3, (*bench).treebank},
 	{"size", "the built-in models' sizes, against the baseline", 1, (*bench).size},
 	{"prose", "English tags and their accuracy, against prose", 3, (*bench).prose},
 	{"queries", "short queries against paragraphs, for each byte", 3, (*bench).queries},

@@ -147,6 +147,7 @@ func newPrunedFit(d *Data, parts [][]uint32, classes []int, o Options) *prunedFi
 	f.biasRow = row{weights: f.biases, squares: make([]float32, len(f.biases))}
 	f.biasRow.firmness = firmnessPerWeight * float32(len(w.Biases))
 	f.dropout = min(dropoutPerAttribute*float64(len(d.States.ids))/float64(len(d.Gold)), mostDropout)
+	f.isLearning = true
 	f.findScales()
 	return f
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/seqtag/seqtag/internal/keys"
 	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/models/lattice"
 )
@@ -102,23 +103,22 @@ func (p *Pruning) state(cells []float64, label int) float64 {
 	return score
 }
 
-// A candidate is among the best few of its position, and within a beam of the best.
-const (
-	mostCandidates = 12
-	labelsBeam     = 7
-	partsBeam      = 5 // moves count for less, and cost more
-	// leaders is how many candidates lend their moves to the labels of the next position.
-	leaders = 3
-)
-
-func (p *Pruning) beam() float64 {
-	if p.Parts != nil {
-		return partsBeam
+// limits returns how many candidates a position has at most, and how far below the best one may lie.
+// Moves between labels that share parts count for less and cost more, so few rivals are worth keeping.
+func (p *Pruner) limits() (most int, beam float64) {
+	switch {
+	case p.Parts == nil:
+		return 12, 7
+	case p.isLearning:
+		return 10, 5
 	}
-	return labelsBeam
+	return 8, 4
 }
 
-// A Pruner fills a lattice with candidates, a position at a time. It serves one goroutine.
+// leaders is how many candidates lend their moves to the labels of the next position.
+const leaders = 3
+
+// A Pruner fills a lattice with candidates, a position at a time. It serves one goroutine and one Pruning.
 type Pruner struct {
 	*Pruning
 	lattice *lattice.Sparse
@@ -130,11 +130,21 @@ type Pruner struct {
 	floor    float64   // what that of a further one must exceed
 	scores   []float64
 	sums     []float64
+
+	// A move between labels of several parts is a long sum, so it is remembered unless the weights are changing.
+	isLearning bool
+	knownMoves []struct {
+		pair  int // from 1
+		score float64
+	}
 }
 
 // Reset starts on a sequence of n positions. Allowed is as in Model.Chain.
 func (p *Pruner) Reset(l *lattice.Sparse, n int, allowed func(previous, next int) bool) {
 	l.Reset(p.Labels)
+	if p.Parts != nil && !p.isLearning {
+		vec.Resize(&p.knownMoves, 1<<13)
+	}
 	p.lattice, p.left, p.allowed = l, n, allowed
 	p.labels, p.promises = p.labels[:0], p.promises[:0]
 }
@@ -177,7 +187,15 @@ func (p *Pruner) move(previous, next int) float64 {
 	if p.allowed != nil && !p.allowed(previous, next) {
 		return math.Inf(-1)
 	}
-	return p.Move(previous, next)
+	if p.Parts == nil || p.isLearning {
+		return p.Move(previous, next)
+	}
+	pair := previous*p.Labels + next + 1
+	known := &p.knownMoves[keys.Mix(uint64(pair))%uint64(len(p.knownMoves))]
+	if known.pair != pair {
+		known.pair, known.score = pair, p.Move(previous, next)
+	}
+	return known.score
 }
 
 // choose leaves the candidates in p.labels. A label's promise is its state and, unless labels share parts,
@@ -212,7 +230,13 @@ func (p *Pruner) choose(cells []float64, among []int) {
 func (p *Pruner) chooseFrom(cells []float64, s *shelf) {
 	sums := vec.Resize(&p.sums, len(s.heads)+len(s.tails))
 	heads, tails := sums[:len(s.heads)], sums[len(s.heads):]
-	first, bestRest := sumEach(heads, s.heads, cells), tails[sumEach(tails, s.tails, cells)]+p.greatestBias
+	s.heads.sum(heads, cells)
+	bestRest, first := s.tails.sum(tails, cells)+p.greatestBias, -1
+	for head, members := range s.members {
+		if len(members) > 0 && (first < 0 || heads[head] > heads[first]) {
+			first = head
+		}
+	}
 	promise := func(head int, m shelved) float64 { return heads[head] + tails[m.tail] + float64(p.biases[m.label]) }
 	considerAll := func(head int, members []shelved) {
 		for _, m := range members {
@@ -233,7 +257,8 @@ func (p *Pruner) chooseFrom(cells []float64, s *shelf) {
 // begin makes a label the only candidate, so that there is one whatever the scores.
 func (p *Pruner) begin(label int, promise float64) {
 	p.labels, p.promises = append(p.labels[:0], label), append(p.promises[:0], promise)
-	p.floor = promise - p.beam()
+	_, beam := p.limits()
+	p.floor = promise - beam
 }
 
 // consider adds a candidate whose promise is above the floor, and drops those that it leaves behind.
@@ -243,13 +268,14 @@ func (p *Pruner) consider(label int, promise float64) {
 		at--
 	}
 	p.labels, p.promises = slices.Insert(p.labels, at, label), slices.Insert(p.promises, at, promise)
-	p.floor = p.promises[0] - p.beam()
-	n := min(len(p.labels), mostCandidates)
+	most, beam := p.limits()
+	p.floor = p.promises[0] - beam
+	n := min(len(p.labels), most)
 	for n > 1 && p.promises[n-1] <= p.floor {
 		n--
 	}
 	p.labels, p.promises = p.labels[:n], p.promises[:n]
-	if n == mostCandidates {
+	if n == most {
 		p.floor = p.promises[n-1]
 	}
 }

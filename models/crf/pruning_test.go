@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/seqtag/seqtag/models/lattice"
 )
 
 func TestAShelfGivesTheCandidatesThatSummingEachLabelDoes(t *testing.T) {
@@ -30,8 +32,30 @@ func TestAShelfGivesTheCandidatesThatSummingEachLabelDoes(t *testing.T) {
 		}
 		lengths[len(want)] = true
 	}
-	if !lengths[1] || !lengths[mostCandidates] {
+	if most, _ := p.limits(); !lengths[1] || !lengths[most] {
 		t.Errorf("the trials had only these numbers of candidates: %v", lengths)
+	}
+}
+
+func TestRememberedMovesAreThoseSummedAfresh(t *testing.T) {
+	const labels, cells = 200, 20
+	random := rand.New(rand.NewPCG(5, 6))
+	parts, w := make([][]uint32, labels), PrunedWeights{}
+	for label := range parts {
+		parts[label] = []uint32{uint32(label % 10), uint32(10 + label/20)}
+	}
+	for range cells {
+		w.Moves.Next()
+		for cell := range uint32(cells) {
+			w.Moves.Add(cell, random.Float32())
+		}
+	}
+	p := Pruner{Pruning: NewPruning(labels, parts, w)}
+	p.Reset(new(lattice.Sparse), 0, nil)
+	for range 100_000 {
+		if previous, next := random.IntN(labels), random.IntN(labels); p.move(previous, next) != p.Move(previous, next) {
+			t.Fatalf("the move from %d to %d differs", previous, next)
+		}
 	}
 }
 

@@ -41,7 +41,11 @@ func recipeFor(j *stage.Job, hasLexicon bool) recipe {
 	case j.Stage.Scheme != scheme.None:
 		return recipe{"spans", 0.3, 20}
 	}
-	if j.AmongColumns && !j.Writing.English && j.Stems() != nil {
+	switch {
+	case !j.AmongColumns || j.Writing.English:
+	case len(j.Stage.Inputs) > 0 && len(j.Stage.Labels) <= manyLabels:
+		return recipe{"finer", 0.5, 20}
+	case j.Stems() != nil:
 		return recipe{"words+stems", 0.5, 20}
 	}
 	return recipe{"words", 0.5, 20}
