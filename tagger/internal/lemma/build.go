@@ -21,8 +21,9 @@ type reading struct {
 
 // What fewer forms show is taken for an exception, not a rule.
 const (
-	fewestForRule = 3
-	mostHeads     = 48
+	fewestForRule  = 3
+	formsPerCommon = 1500 // an edit is common if one form in so many takes it
+	mostHeads      = 48
 )
 
 // A tableBuilder collects the records of each subject.
@@ -42,6 +43,7 @@ func newTables(a alphabet, readings []reading, older tables) tables {
 	type tagged struct{ text, tag string }
 	lemmas, casings, tags := map[tagged]int{}, map[tagged]int{}, map[string]int{}
 	tails, starts, heads := map[swap]int{}, map[swap]int{}, map[swap]int{}
+	taught := 0
 	for _, r := range readings {
 		if !r.isRegular {
 			tail := tailOf(a.recase(r.edit.casing, r.Form), r.Lemma)
@@ -54,6 +56,7 @@ func newTables(a alphabet, readings []reading, older tables) tables {
 		lemmas[tagged{r.Lemma, r.Tag}]++
 		casings[tagged{string(r.edit.casing), r.Tag}]++
 		tags[r.Tag]++
+		taught++
 		heads[r.edit.head]++
 		if tail := r.edit.tail; tail != (swap{}) {
 			tails[tail]++
@@ -85,6 +88,9 @@ func newTables(a alphabet, readings []reading, older tables) tables {
 	})
 	for _, head := range commonest[:min(len(commonest), mostHeads)] {
 		b.add(ofHeads, "", head.cut, head.add)
+	}
+	if taught > 0 && older.find(ofCorpus, 0) == "" {
+		b.add(ofCorpus, "", gradeOf(max(taught/formsPerCommon, fewestForRule)))
 	}
 	return append(tables{b.build()}, older...)
 }

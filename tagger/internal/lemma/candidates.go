@@ -45,8 +45,35 @@ const (
 // A proposer lists the candidates of words. It serves one goroutine.
 type proposer struct {
 	*model
-	candidates []candidate
-	bases      []candidate // the form under each casing and head, as stems
+	candidates  []candidate
+	bases       []candidate // the form under each casing and head, as stems
+	appended    records     // see addsAfter
+	commonGrade grade
+}
+
+// ruleGrade is that of fewestForRule.
+const ruleGrade = 3
+
+func (m *model) newProposer() *proposer {
+	common := m.tables.find(ofCorpus, 0)
+	p := &proposer{model: m, commonGrade: max(common.nextGrade(), ruleGrade)}
+	var rules strings.Builder
+	for found := m.tables.find(ofCut, 0); found != ""; {
+		if rest := found; found.next() != "" && found.nextGrade() >= ruleGrade {
+			rules.WriteString(string(rest[:len(rest)-len(found)]))
+		}
+	}
+	p.appended = records(rules.String())
+	return p
+}
+
+// addsAfter returns the records of a cut. Of the empty one, which fits every word, it returns
+// only the rules: the rest are hundreds of abbreviations spelt out, and slips.
+func (p *proposer) addsAfter(cut string) records {
+	if cut == "" {
+		return p.appended
+	}
+	return p.tables.find(ofCut, keys.KeyOf(cut))
 }
 
 // remember lists the lemmas that the form has had with its tag, and reports whether there are any.
@@ -159,8 +186,8 @@ func (p *proposer) findBases(form, tag string) {
 	}
 }
 
-// addTails tries each cut of a base. An edit that under three forms have shown, or that
-// only starts as others do, must lead to a known lemma.
+// addTails tries each cut of a base. An edit must lead to a known lemma unless several
+// forms have shown it, or many if its cut is so short that it fits by chance.
 func (p *proposer) addTails(base candidate) {
 	whole := base.stem
 	base.key = keys.KeyOf(whole)
@@ -180,8 +207,9 @@ func (p *proposer) addTails(base candidate) {
 				p.add(candidate{edit: edit{base.casing, base.head, swap{cut, add}}, stem: whole[:i], key: key})
 			}
 		}
-		for found := p.tables.find(ofCut, keys.KeyOf(cut)); found != ""; {
-			try(found.next(), found.nextGrade() > 2)
+		for found := p.addsAfter(cut); found != ""; {
+			add, g := found.next(), found.nextGrade()
+			try(add, g >= p.commonGrade || g >= ruleGrade && utf8.RuneCountInString(cut) > 1)
 		}
 		if i == 0 || cut == "" {
 			continue

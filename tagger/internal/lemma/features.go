@@ -52,11 +52,11 @@ func shapeOf(form string) (shape uint64) {
 }
 
 // describe appends the features of a word's candidate, which is at a place in their list.
-func (m *model) describe(f *features, w *wordKeys, c *candidate, place int) {
+func (p *proposer) describe(f *features, w *wordKeys, c *candidate, place int) {
 	if c.recall == exactly {
 		describeRemembered(f, w, c, place)
 	} else {
-		m.describeGuess(f, w, c)
+		p.describeGuess(f, w, c)
 	}
 }
 
@@ -77,33 +77,33 @@ func describeRemembered(f *features, w *wordKeys, c *candidate, place int) {
 	}
 }
 
-func (m *model) describeGuess(f *features, w *wordKeys, c *candidate) {
+func (p *proposer) describeGuess(f *features, w *wordKeys, c *candidate) {
 	tag, add := w.tagKey, keys.KeyOf(c.tail.add)
-	cutKey := keys.KeyOf(c.tail.cut)
-	tail := join(cutKey, add)
+	tail := join(keys.KeyOf(c.tail.cut), add)
 	cutLength := uint64(utf8.RuneCountInString(c.tail.cut))
 	length := uint64(min(utf8.RuneCountInString(c.stem)+utf8.RuneCountInString(c.tail.add), 9))
-	withTag, withAny := m.lemmaGrades(c.key, w.tag)
+	withTag, withAny := p.lemmaGrades(c.key, w.tag)
 	known := uint64(min(withTag, 2)*3 + min(withAny, 2))
-	rule := uint64(m.tailGrade(cutKey, c.tail.add))
-	if c.tail == (swap{}) {
-		rule = 9
+	const unchanged = 9 // above every grade
+	rule := uint64(unchanged)
+	if c.tail != (swap{}) {
+		rule = uint64(p.tailGrade(c.tail.cut, c.tail.add))
 	}
 
 	f.add(10, uint64(withTag), uint64(withAny))
 	f.add(11, join(known, rule), 0)
-	f.add(12, join(known, min(rule, 1)+rule/9), tag)
+	f.add(12, join(known, min(rule, 1)+rule/unchanged), tag)
 	f.add(13, known, length)
 	f.add(14, join(known, min(cutLength, 9)), min(rule, 2))
 	f.add(15, length, tag)
-	f.add(16, join(uint64(c.recall), rule/9), tag)
+	f.add(16, join(uint64(c.recall), rule/unchanged), tag)
 	f.add(17, uint64(c.recall), known)
 	f.add(18, c.key, 0)
 
 	casing := join(uint64(c.casing), w.shape)
 	f.add(20, casing, tag)
 	f.add(21, casing, known)
-	f.add(22, join(w.shape, rule/9), tag)
+	f.add(22, join(w.shape, rule/unchanged), tag)
 	f.add(23, tail, 0)
 	f.add(24, tail, tag)
 	for _, detail := range w.detailKeys {
@@ -145,8 +145,8 @@ func (m *model) describeGuess(f *features, w *wordKeys, c *candidate) {
 }
 
 // lemmaGrades returns how well a lemma is known with a tag, and with any.
-func (m *model) lemmaGrades(key uint64, tag string) (withTag, withAny grade) {
-	for found := m.tables.find(ofLemma, key); found != ""; {
+func (p *proposer) lemmaGrades(key uint64, tag string) (withTag, withAny grade) {
+	for found := p.tables.find(ofLemma, key); found != ""; {
 		other, g := found.next(), found.nextGrade()
 		withAny = max(withAny, g)
 		if other == tag {
@@ -156,8 +156,8 @@ func (m *model) lemmaGrades(key uint64, tag string) (withTag, withAny grade) {
 	return withTag, withAny
 }
 
-func (m *model) tailGrade(cut uint64, add string) grade {
-	for found := m.tables.find(ofCut, cut); found != ""; {
+func (p *proposer) tailGrade(cut, add string) grade {
+	for found := p.addsAfter(cut); found != ""; {
 		if other, g := found.next(), found.nextGrade(); other == add {
 			return g
 		}

@@ -55,12 +55,12 @@ func (*model) Transition(_, _ int) float64 { return 0 }
 func (m *model) NewAdder() stage.Adder { return m.newRanker() }
 
 func (m *model) newRanker() *ranker {
-	return &ranker{proposer: proposer{model: m}, guessed: map[uint64][]offer{}}
+	return &ranker{proposer: m.newProposer(), guessed: map[uint64][]offer{}}
 }
 
 // A ranker weighs candidates. It serves one goroutine.
 type ranker struct {
-	proposer
+	*proposer
 	word     word
 	keys     wordKeys
 	features features

@@ -21,10 +21,11 @@ const (
 	ofCutStart              // its first one or two characters: an add
 	ofTag                   // a tag: a casing, besides asWritten and lowered
 	ofHeads                 // "": a head's cut and add
+	ofCorpus                // "": the grade from which an edit is common
 )
 
 // width returns the number of fields in a record.
-func (t topic) width() int { return [...]int{4, 2, 2, 1, 1, 2}[t] }
+func (t topic) width() int { return [...]int{4, 2, 2, 1, 1, 2, 1}[t] }
 
 func (t topic) key(subject uint64) uint64 { return keys.Extend(subject, 256+uint64(t)) }
 

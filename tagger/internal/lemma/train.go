@@ -170,7 +170,7 @@ func (m *model) listed(list []stage.LemmaEntry, readings []reading) (listed []re
 	if len(list) == 0 {
 		return nil
 	}
-	seen := proposer{model: (&model{alphabet: m.alphabet}).with(readings)}
+	seen := (&model{alphabet: m.alphabet}).with(readings).newProposer()
 	counts := map[stage.LemmaEntry]float64{} // of each lemma with its tag
 	for _, r := range readings {
 		counts[stage.LemmaEntry{Tag: r.Tag, Lemma: r.Lemma}] += r.count
@@ -226,7 +226,7 @@ func (p *proposer) appendExample(examples []example, s *sample) []example {
 
 // choices returns an example for each sample whose form and tag have had several lemmas.
 func (m *model) choices(samples []sample) (examples []example) {
-	p := proposer{model: m}
+	p := m.newProposer()
 	for i := range samples {
 		p.remember(samples[i].form, samples[i].tag)
 		examples = p.appendExample(examples, &samples[i])
@@ -236,7 +236,7 @@ func (m *model) choices(samples []sample) (examples []example) {
 
 // guesses returns an example for each reading of a fold.
 func (m *model) guesses(samples []sample, fold int) (examples []example) {
-	p, done := proposer{model: m}, map[stage.LemmaEntry]bool{}
+	p, done := m.newProposer(), map[stage.LemmaEntry]bool{}
 	for i := range samples {
 		if s := &samples[i]; foldOf(s.form, s.tag) == fold && !done[s.reading()] {
 			done[s.reading()] = true
