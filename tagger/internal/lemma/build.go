@@ -21,9 +21,8 @@ type reading struct {
 
 // What fewer forms show is taken for an exception, not a rule.
 const (
-	fewestForRule  = 3
-	formsPerCommon = 1500 // an edit is common if one form in so many takes it
-	mostHeads      = 48
+	fewestForRule = 3
+	mostHeads     = 48
 )
 
 // A tableBuilder collects the records of each subject.
@@ -43,7 +42,6 @@ func newTables(a alphabet, readings []reading, older tables) tables {
 	type tagged struct{ text, tag string }
 	lemmas, casings, tags := map[tagged]int{}, map[tagged]int{}, map[string]int{}
 	tails, starts, heads := map[swap]int{}, map[swap]int{}, map[swap]int{}
-	taught := 0
 	for _, r := range readings {
 		if !r.isRegular {
 			tail := tailOf(a.recase(r.edit.casing, r.Form), r.Lemma)
@@ -56,7 +54,6 @@ func newTables(a alphabet, readings []reading, older tables) tables {
 		lemmas[tagged{r.Lemma, r.Tag}]++
 		casings[tagged{string(r.edit.casing), r.Tag}]++
 		tags[r.Tag]++
-		taught++
 		heads[r.edit.head]++
 		if tail := r.edit.tail; tail != (swap{}) {
 			tails[tail]++
@@ -67,7 +64,7 @@ func newTables(a alphabet, readings []reading, older tables) tables {
 		}
 	}
 	for l, forms := range lemmas {
-		b.add(ofLemma, l.text, l.tag, gradeOf(forms+1))
+		b.add(ofLemma, l.text, l.tag, gradeOf(forms+1).field())
 	}
 	for c, forms := range casings {
 		if is := casing(c.text[0]); is != asWritten && is != lowered && forms >= max(fewestForRule, tags[c.tag]/200) {
@@ -75,7 +72,7 @@ func newTables(a alphabet, readings []reading, older tables) tables {
 		}
 	}
 	for tail, forms := range tails {
-		b.add(ofCut, tail.cut, tail.add, gradeOf(forms))
+		b.add(ofCut, tail.cut, tail.add, gradeOf(forms).field())
 	}
 	for tail, forms := range starts {
 		if tail.cut != "" && (forms >= fewestForRule || tail.add == "") {
@@ -88,9 +85,6 @@ func newTables(a alphabet, readings []reading, older tables) tables {
 	})
 	for _, head := range commonest[:min(len(commonest), mostHeads)] {
 		b.add(ofHeads, "", head.cut, head.add)
-	}
-	if taught > 0 && older.find(ofCorpus, 0) == "" {
-		b.add(ofCorpus, "", gradeOf(max(taught/formsPerCommon, fewestForRule)))
 	}
 	return append(tables{b.build()}, older...)
 }

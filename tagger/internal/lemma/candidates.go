@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/internal/keys"
+	"github.com/seqtag/seqtag/tagger/internal/stage"
 )
 
 // longestForm is the most bytes of a form that is edited. A longer one is its own lemma.
@@ -45,18 +46,21 @@ const (
 // A proposer lists the candidates of words. It serves one goroutine.
 type proposer struct {
 	*model
-	candidates  []candidate
-	bases       []candidate // the form under each casing and head, as stems
-	appended    records     // see addsAfter
-	commonGrade grade
+	candidates []candidate
+	bases      []candidate // the form under each casing and head, as stems
+	appended   records     // see addsAfter
 }
 
 // ruleGrade is that of fewestForRule.
 const ruleGrade = 3
 
+// commonGradeFor returns the grade of an edit that one in 1,500 of a stage's words takes.
+func commonGradeFor(d *stage.Definition) grade {
+	return gradeOf(max(d.Vocabulary.Len()/1500, fewestForRule))
+}
+
 func (m *model) newProposer() *proposer {
-	common := m.tables.find(ofCorpus, 0)
-	p := &proposer{model: m, commonGrade: max(common.nextGrade(), ruleGrade)}
+	p := &proposer{model: m}
 	var rules strings.Builder
 	for found := m.tables.find(ofCut, 0); found != ""; {
 		if rest := found; found.next() != "" && found.nextGrade() >= ruleGrade {

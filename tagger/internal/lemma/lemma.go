@@ -29,6 +29,8 @@ type model struct {
 	tables  tables
 	weights []uint8 // each an int8, in steps; their number is a power of two
 	nonZero int
+
+	commonGrade grade
 }
 
 const step = 1.0 / 32
@@ -40,8 +42,8 @@ func (m *model) Store(w *wire.Writer) {
 	w.Int(m.nonZero)
 }
 
-func load(r *wire.Reader, _ *stage.Definition, _ []stage.Function) (stage.Scorer, error) {
-	m := &model{alphabet{r.Bool()}, loadTables(r), wire.View[uint8](r), r.Int()}
+func load(r *wire.Reader, d *stage.Definition, _ []stage.Function) (stage.Scorer, error) {
+	m := &model{alphabet{r.Bool()}, loadTables(r), wire.View[uint8](r), r.Int(), commonGradeFor(d)}
 	r.Require(bits.OnesCount(uint(len(m.weights))) == 1)
 	return m, r.Err()
 }

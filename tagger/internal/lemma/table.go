@@ -21,11 +21,10 @@ const (
 	ofCutStart              // its first one or two characters: an add
 	ofTag                   // a tag: a casing, besides asWritten and lowered
 	ofHeads                 // "": a head's cut and add
-	ofCorpus                // "": the grade from which an edit is common
 )
 
 // width returns the number of fields in a record.
-func (t topic) width() int { return [...]int{4, 2, 2, 1, 1, 2, 1}[t] }
+func (t topic) width() int { return [...]int{4, 2, 2, 1, 1, 2}[t] }
 
 func (t topic) key(subject uint64) uint64 { return keys.Extend(subject, 256+uint64(t)) }
 
@@ -90,7 +89,9 @@ func loadTables(r *wire.Reader) tables {
 // A grade is a count on a scale of logarithms: 1, 2, 3 for three or four, and so on. It is 0 for none.
 type grade byte
 
-func gradeOf(count int) string { return strconv.Itoa(min(bits.Len(uint(count-1))+1, 7)) }
+func gradeOf(count int) grade { return grade(min(bits.Len(uint(count-1))+1, 7)) }
+
+func (g grade) field() string { return strconv.Itoa(int(g)) }
 
 func (r *records) nextGrade() grade {
 	if field := r.next(); field != "" {

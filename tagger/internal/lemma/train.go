@@ -80,8 +80,9 @@ func train(ctx context.Context, j *stage.Job, t crfscorer.Tuning) (stage.Scorer,
 	readings := readingsOf(samples)
 	base, f := &model{alphabet: alphabetOf(readings), weights: []uint8{0}}, fitting{rate: rate}
 	if j.Base != nil {
-		base, f.rate = j.Base.Scorer.(*model), adaptingRate
+		*base, f.rate = *j.Base.Scorer.(*model), adaptingRate
 	}
+	base.commonGrade = commonGradeFor(&j.Stage)
 	for i := range readings {
 		readings[i].edit = base.editOf(readings[i].Form, readings[i].Lemma)
 	}
@@ -161,7 +162,7 @@ func readingsOf(samples []sample) (readings []reading) {
 
 // with returns a model that knows some readings too.
 func (m *model) with(readings []reading) *model {
-	return &model{alphabet: m.alphabet, tables: newTables(m.alphabet, readings, m.tables)}
+	return &model{alphabet: m.alphabet, tables: newTables(m.alphabet, readings, m.tables), commonGrade: m.commonGrade}
 }
 
 // listed returns the entries of a word list whose form and tag the readings of a corpus lack.
@@ -301,7 +302,7 @@ func (f *fitting) pass(random *rand.Rand) (loss float64) {
 
 // weighing returns a model with m's tables and these weights.
 func (m *model) weighing(weights []float64) *model {
-	m = &model{alphabet: m.alphabet, tables: m.tables, weights: make([]uint8, len(weights))}
+	m = &model{alphabet: m.alphabet, tables: m.tables, weights: make([]uint8, len(weights)), commonGrade: m.commonGrade}
 	for i, weight := range weights {
 		m.weights[i] = uint8(int8(max(min(math.Round(weight/step), math.MaxInt8), math.MinInt8)))
 		if m.weights[i] != 0 {
