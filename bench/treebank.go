@@ -15,7 +15,9 @@ func (b *bench) treebank() {
 	sideOf := func(label string, args ...string) *side {
 		return &side{
 			name: "--label " + label, threads: 1,
-			run: func() sample { return b.launch(1, b.tagger(), append([]string{args[0], "--threads", "1"}, args[1:]...)...) },
+			run: func() sample {
+				return b.launch(1, b.tagger(), append([]string{args[0], "--threads", "1"}, args[1:]...)...)
+			},
 			judge: func(sample) string {
 				b.launch(1, b.tagger(), "eval", "-m", model(label), "--stage", "all", "-o", b.scratch("scores"), test)
 				var scores []string

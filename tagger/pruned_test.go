@@ -106,7 +106,32 @@ func TestWhatKeepsEveryPairOfLabels(t *testing.T) {
 		t.Error("90 tokens were pruned")
 	}
 	wantError(t, errorOf(Train(context.Background(), few, Options{Init: withParts(), Trainer: LBFGS})), "every pair")
-	wantError(t, withParts().Export(io.Discard), "CRF++")
+}
+
+func TestManyLabelsExport(t *testing.T) {
+	o := Options{Templates: "U0:%x[0,0]\nB\n", Iterations: 3}
+	wantError(t, train(agreeing(1, 60), o).Export(io.Discard), "share weights", "lbfgs")
+	var file bytes.Buffer
+	m := train(spelledSpans(1, 800), o)
+	if err := m.Export(&file); err != nil || !isPruned(m) {
+		t.Fatalf("pruned is %v: %v", isPruned(m), err)
+	}
+	equal(t, "the exported model", tagged(must(Read(&file)), "so alz more so"), "O B-T1 I-T1 O")
+	o.Trainer = LBFGS
+	if err := train(agreeing(1, 60), o).Export(io.Discard); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestFarRowsLimitTheLabels(t *testing.T) {
+	var lines []string
+	for i := range 600 {
+		lines = append(lines, fmt.Sprintf("w%d/T%[1]d", i))
+	}
+	o := Options{Templates: "U0:%x[-32,0]\nU1:%x[32,0]\nU2:%x[0,0]\n", Iterations: 1}
+	wantError(t, errorOf(Train(context.Background(), slash(lines...), o)), "nearer rows")
+	o.Templates, o.Iterations = "U0:%x[-2,0]\nU1:%x[2,0]\nU2:%x[0,0]\n", 0
+	equal(t, "with nearer rows", tagged(train(slash(lines...), o), "w599"), "T599")
 }
 
 func TestPrunedTrainingGivesTheSameBytes(t *testing.T) {

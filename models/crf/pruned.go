@@ -43,14 +43,19 @@ const (
 // the class of each position, of which there may be none. The data has no edge or dense attributes.
 //
 // An attribute gets a weight for a cell once an error calls for one. With AllFrom 0 that must
-// be a cell of the gold label, and with 1 any error does. The prior, if any, is pruned too, and Stiffness and Start are not heeded.
+// be a cell of the gold label, and with 1 any error does. Stiffness and Start are not heeded.
 // When ctx ends, the weights so far are returned.
 func TrainPruned(ctx context.Context, d *Data, parts [][]uint32, classes []int, o Options) (Result, error) {
 	if err := d.check(); err != nil {
 		return Result{}, err
 	}
-	if d.Edges.Len() > 0 || d.Dense.Width > 0 || classes != nil && len(classes) != len(d.Gold) {
+	switch prior := o.Prior; {
+	case d.Edges.Len() > 0 || d.Dense.Width > 0 || classes != nil && len(classes) != len(d.Gold):
 		return Result{}, errors.New("a pruned model takes no edge or dense attributes, and a class for every position or none")
+	case parts != nil && (len(parts) != d.Labels || slices.ContainsFunc(parts, func(own []uint32) bool { return len(own) == 0 })):
+		return Result{}, errors.New("every label needs parts, or none")
+	case prior != nil && (prior.Pruning == nil || prior.Pruning.Labels > d.Labels || !prior.Pruning.begins(parts)):
+		return Result{}, errors.New("the prior must be pruned too, and its labels the first of the data's, with the same parts")
 	}
 	f := newPrunedFit(d, parts, classes, o)
 	result := Result{Stop: PassesDone}
@@ -79,6 +84,11 @@ func TrainPruned(ctx context.Context, d *Data, parts [][]uint32, classes []int, 
 	}
 	result.Model = f.model()
 	return result, nil
+}
+
+// begins reports whether p's parts are the first of some, of which there are enough.
+func (p *Pruning) begins(parts [][]uint32) bool {
+	return (p.Parts == nil) == (parts == nil) && slices.EqualFunc(p.Parts, parts[:len(p.Parts)], slices.Equal)
 }
 
 // PrunedCost estimates the weights that TrainPruned will make over so many cells, and the bytes that it needs.
