@@ -125,13 +125,13 @@ func TestManyLabelsExport(t *testing.T) {
 
 func TestFarRowsLimitTheLabels(t *testing.T) {
 	var lines []string
-	for i := range 600 {
+	for i := range 2200 {
 		lines = append(lines, fmt.Sprintf("w%d/T%[1]d", i))
 	}
-	o := Options{Templates: "U0:%x[-32,0]\nU1:%x[32,0]\nU2:%x[0,0]\n", Iterations: 1}
+	o := Options{Templates: "U0:%x[-7,0]\nU1:%x[7,0]\nU2:%x[0,0]\n", Iterations: 1}
 	wantError(t, errorOf(Train(context.Background(), slash(lines...), o)), "nearer rows")
-	o.Templates, o.Iterations = "U0:%x[-2,0]\nU1:%x[2,0]\nU2:%x[0,0]\n", 0
-	equal(t, "with nearer rows", tagged(train(slash(lines...), o), "w599"), "T599")
+	o.Templates, o.Iterations = "U0:%x[-2,0]\nU1:%x[2,0]\nU2:%x[0,0]\n", 10
+	equal(t, "with nearer rows", tagged(train(slash(lines...), o), "w2199"), "T2199")
 }
 
 func TestPrunedTrainingGivesTheSameBytes(t *testing.T) {

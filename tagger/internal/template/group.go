@@ -45,7 +45,7 @@ func (p *pattern) key(values []value) uint64 {
 
 type member struct{ template, shift int }
 
-// maxGroupRows keeps a group's scores, at the most labels, within a cell's 15 bits.
+// maxGroupRows keeps a group's scores, at 2,048 labels, within a cell's 15 bits. See MostLabels for more.
 const maxGroupRows = 15
 
 func (g *group) rows() int { return g.maxShift - g.minShift + 1 }
