@@ -50,7 +50,7 @@ func (b *Bilingual) WithDict(d *tokenize.Dictionary) *Bilingual {
 }
 
 // WithStage is like [Tagger.WithStage], and loads both taggers. If only one of them
-// has the stage, that one labels all of a text.
+// has the stage, that one labels all of a text, though Chinese keeps its own words for lemmas.
 func (b *Bilingual) WithStage(name string) (*Bilingual, error) {
 	l, err := b.languages.withStage(name)
 	if err != nil {
@@ -65,8 +65,12 @@ func (l *languages) withStage(name string) (*languages, error) {
 	if err := cmp.Or(chineseErr, englishErr); err != nil {
 		return nil, err
 	}
+	words := chinese
 	chinese, _ = chinese.WithStage(name)
 	english, err := english.WithStage(name)
+	if chinese == nil && english != nil && english.pipeline.Main.Kind.Traits().Spells {
+		chinese = english.WithSegmenter(words) // no English edit fits a Chinese word, which is its own lemma
+	}
 	if chinese == nil && english == nil {
 		return nil, err
 	}
