@@ -22,6 +22,11 @@ type ImportOptions struct {
 	// Stage names the labels. By default they are entities if they mark spans, upos if
 	// they are the universal tags, and otherwise labels.
 	Stage string
+	// Init, unless nil, is a model that gains the stage, in place of any of its name. Its main stage stays so.
+	Init *Tagger
+	// Adapter, unless empty, holds a safetensors file with low-rank changes and a head, as
+	// package large has them. The checkpoint is then the pretrained one that they change.
+	Adapter string
 	// Threads is 0 for every core.
 	Threads int
 }
@@ -38,7 +43,7 @@ func Import(folder string, o ImportOptions) (*Tagger, error) {
 		return nil, err
 	}
 	defer c.Close()
-	classifier, err := c.Head()
+	classifier, err := headOf(c, o.Adapter)
 	if errors.Is(err, encoder.ErrNoHead) {
 		return nil, fmt.Errorf("%s: %w; import one that was fine-tuned to label tokens, or train with this one as the encoder", c.Name, err)
 	}
@@ -52,8 +57,11 @@ func Import(folder string, o ImportOptions) (*Tagger, error) {
 	if err != nil {
 		return nil, err
 	}
-	// It has no mask, as transformers has none.
 	d := stage.Definition{Kind: stage.KindFor(e.Tokenizer.Chinese, classifier.Labels), Labels: classifier.Labels, Scheme: scheme.OfSet(classifier.Labels)}
+	d.Masked = o.Adapter != "" // transformers has no mask, and its checkpoints must answer as they do there
+	if d.Masked && e.Tokenizer.Chinese && stage.SuitsCharacters(d.Scheme) {
+		d.Kind = stage.MixedSpans
+	}
 	d.Head = &vectors.Head{
 		Source: vectors.Source{Encoder: e, Reading: vectors.FineTuned},
 		Layers: []vectors.Dense{{Weights: classifier.Weights, Bias: classifier.Bias}},
@@ -62,11 +70,26 @@ func Import(folder string, o ImportOptions) (*Tagger, error) {
 		d.Table.Label = stage.UPOSName
 	}
 	d.Name = cmp.Or(o.Stage, d.UsualName())
+	imported := stage.New(d, stage.HeadAlone)
+	if o.Init != nil {
+		p := o.Init.pipeline
+		m := p.WithLabeller(imported)
+		m.Main = cmp.Or(m.Named(p.Main.Name), imported)
+		return o.Init.with(m, p.Choices), nil
+	}
 	rules := stage.MixedRules
 	if d.ReadsCharacters() {
 		rules = stage.CharacterRules
 	}
-	return newTagger(stage.NewModel(stage.Rules(rules)).WithLabeller(stage.New(d, stage.HeadAlone)), nil)
+	return newTagger(stage.NewModel(stage.Rules(rules)).WithLabeller(imported), nil)
+}
+
+func headOf(c *vectors.Checkpoint, adapter string) (*encoder.Head, error) {
+	if adapter == "" {
+		return c.Head()
+	}
+	c.Tokenizer = c.Tokenizer.CoveringCapitals()
+	return c.Adapt(strings.NewReader(adapter), int64(len(adapter)))
 }
 
 func checkImportedLabels(labels []string) error {

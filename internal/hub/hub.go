@@ -40,14 +40,10 @@ var ErrOffline = errors.New("HF_HUB_OFFLINE is set")
 // Open finds the latest commit of a repository, by asking for a file that it must have.
 // Where the hub cannot be reached, it is the last one cached. Progress may be nil.
 func Open(ctx context.Context, name, file string, progress Progress) (*Snapshot, error) {
-	if !IsName(name) {
-		return nil, fmt.Errorf("%q is not a name on the hub", name)
-	}
-	settings, err := readSettings()
+	s, err := newSnapshot(name, progress)
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{settings: settings, name: name, progress: progress}
 	if err = ErrOffline; !s.offline {
 		err = s.download(ctx, "main", file)
 	}
@@ -63,6 +59,30 @@ func Open(ctx context.Context, name, file string, progress Progress) (*Snapshot,
 		return nil, fmt.Errorf("it is not in the cache, %s, and %w", s.cache, err)
 	}
 	return s, nil
+}
+
+// At returns a given commit of a repository, without asking the hub.
+func At(name, commit string, progress Progress) (*Snapshot, error) {
+	if !isHex(commit, commitDigits) {
+		return nil, fmt.Errorf("%q is not the hash of a commit", commit)
+	}
+	s, err := newSnapshot(name, progress)
+	if err != nil {
+		return nil, err
+	}
+	s.commit = commit
+	if s.offline {
+		s.Offline = ErrOffline
+	}
+	return s, nil
+}
+
+func newSnapshot(name string, progress Progress) (*Snapshot, error) {
+	if !IsName(name) {
+		return nil, fmt.Errorf("%q is not a name on the hub", name)
+	}
+	settings, err := readSettings()
+	return &Snapshot{settings: settings, name: name, progress: progress}, err
 }
 
 // path returns a place in the repository's part of the cache.

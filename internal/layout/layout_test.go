@@ -54,7 +54,8 @@ func TestOnlyTheHubReachesOut(t *testing.T) {
 			"net":          {"cmd/tagger"},
 			"net/http":     {"internal/hub", "cmd/tagger"},
 			"internal/hub": {"tagger/hub"},
-			"tagger/hub":   {"cmd/tagger"},
+			"tagger/hub":   {"cmd/tagger", "tagger/large"},
+			"tagger/large": {"cmd/tagger"},
 		} {
 			if slices.Contains(strings.Split(imports, ","), imported) && !within(path, allowed) {
 				t.Errorf("%s imports %s", path, imported)
@@ -113,7 +114,11 @@ func TestCommandLeavesOutGsesDictionaries(t *testing.T) {
 		return info.Size()
 	}
 	const dictionaries = 33e6
-	if rest := size(program) - size("../../tagger/zh/zh.model") - size("../../tagger/en/en.model"); rest > dictionaries {
+	rest := size(program)
+	for _, model := range []string{"zh/zh.model", "en/en.model", "large/zh.safetensors", "large/en.safetensors"} {
+		rest -= size("../../tagger/" + model)
+	}
+	if rest > dictionaries {
 		t.Errorf("the command has %d bytes besides its models, enough to hold gse's dictionaries", rest)
 	}
 }

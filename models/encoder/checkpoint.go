@@ -19,6 +19,7 @@ type Checkpoint struct {
 	firstPosition int
 	file          *os.File
 	tensors       *tensorFile
+	adapter       *tensorFile // may be nil
 }
 
 // The files of a checkpoint that Open reads.
@@ -91,6 +92,8 @@ type Head struct {
 	Bias    []float32
 }
 
+const headName = "classifier"
+
 // ErrNoHead means that a checkpoint was not fine-tuned to label tokens.
 var ErrNoHead = errors.New("the checkpoint has no head for token classification")
 
@@ -101,7 +104,7 @@ func (c *Checkpoint) Head() (*Head, error) {
 	if i := slices.IndexFunc(c.config.Architectures, isOther); i >= 0 {
 		return nil, fmt.Errorf("%w: it is a %q", ErrNoHead, c.config.Architectures[i])
 	}
-	if _, ok := c.tensors.tensors["classifier.weight"]; !ok {
+	if _, ok := c.tensors.tensors[headName+".weight"]; !ok {
 		return nil, ErrNoHead
 	}
 	labels, err := c.config.labels()
@@ -109,7 +112,7 @@ func (c *Checkpoint) Head() (*Head, error) {
 		return nil, err
 	}
 	l := loader{Checkpoint: c}
-	head := l.dense("classifier", len(labels), c.width)
+	head := l.dense(headName, len(labels), c.width)
 	if l.err != nil {
 		return nil, c.blame(l.err)
 	}
@@ -170,7 +173,9 @@ func (l *loader) whole(name string, shape ...int) []float32 {
 }
 
 func (l *loader) dense(name string, outputs, inputs int) dense {
-	return dense{l.whole(name+".weight", outputs, inputs), l.whole(name+".bias", outputs)}
+	weights := l.whole(name+".weight", outputs, inputs)
+	l.adapt(weights, name, outputs, inputs)
+	return dense{weights, l.whole(name+".bias", outputs)}
 }
 
 func (l *loader) norm(name string) norm {

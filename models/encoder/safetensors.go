@@ -14,8 +14,9 @@ import (
 // JSON, and the tensors' bytes. Tensors are read when asked for, since a checkpoint
 // holds many that are not used.
 type tensorFile struct {
-	data    *io.SectionReader
-	tensors map[string]tensorEntry
+	data     *io.SectionReader
+	tensors  map[string]tensorEntry
+	metadata map[string]string
 }
 
 type tensorEntry struct {
@@ -27,7 +28,7 @@ type tensorEntry struct {
 var errNotTensors = errors.New("the file is cut short, or is not in the safetensors format: download it again")
 
 func readTensorFile(file io.ReaderAt, size int64) (*tensorFile, error) {
-	const maxHeader = 16 << 20
+	const maxHeader, metadataName = 16 << 20, "__metadata__"
 	var length uint64
 	err := binary.Read(io.NewSectionReader(file, 0, size), binary.LittleEndian, &length)
 	if err != nil || length > uint64(min(maxHeader, size-8)) {
@@ -38,9 +39,10 @@ func readTensorFile(file io.ReaderAt, size int64) (*tensorFile, error) {
 	if json.NewDecoder(io.NewSectionReader(file, 8, int64(length))).Decode(&header) != nil {
 		return nil, errNotTensors
 	}
-	delete(header, "__metadata__")
+	f := &tensorFile{data: io.NewSectionReader(file, start, size-start), tensors: map[string]tensorEntry{}}
+	json.Unmarshal(header[metadataName], &f.metadata) // only an adapter needs any
+	delete(header, metadataName)
 
-	f := &tensorFile{io.NewSectionReader(file, start, size-start), map[string]tensorEntry{}}
 	unclaimed := f.data.Size() // so that tensors which overlap cannot swell a small file
 	for name, text := range header {
 		var entry tensorEntry

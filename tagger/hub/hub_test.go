@@ -264,3 +264,43 @@ func TestOnlyANameIsSent(t *testing.T) {
 	}
 	mustFail(t, "acme/other", "check the name")
 }
+
+func TestAPinTrustsNeitherTheHubNorTheCache(t *testing.T) {
+	m := newMock(t)
+	m.files["tokenizer.json"], m.files["tokenizer_config.json"] = []byte("{ }"), []byte("{}")
+	sum := sha256.Sum256(slices.Concat(m.files["config.json"], m.files["tokenizer_config.json"], m.files["tokenizer.json"], m.files[weights]))
+	pin := hub.Pin{Name: name, Commit: m.commit, SHA256: fmt.Sprintf("%x", sum)}
+	refused := func(p hub.Pin, want string) {
+		t.Helper()
+		if _, err := hub.FetchPinned(t.Context(), p, hub.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	t.Setenv("HF_HUB_OFFLINE", "1")
+	refused(pin, "the cache lacks")
+	t.Setenv("HF_HUB_OFFLINE", "")
+	m.intercept = func(_ http.ResponseWriter, r *http.Request) bool {
+		if strings.Contains(r.URL.Path, "/main/") {
+			t.Errorf("%s is not the pinned commit", r.URL.Path)
+		}
+		return false
+	}
+	refused(hub.Pin{Name: name, Commit: m.commit, SHA256: strings.Repeat("0", 64)}, "not the expected ones")
+
+	m.change(func() {})
+	folder, err := hub.FetchPinned(t.Context(), pin, hub.Options{})
+	if err != nil || m.saw() {
+		t.Fatalf("from the cache: %v, after %v", err, m.requests)
+	}
+	if err := os.WriteFile(filepath.Join(folder, "tokenizer.json"), []byte("[ ]"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	stored := filepath.Dir(filepath.Dir(folder))
+	refused(pin, "delete "+stored)
+	if err := os.RemoveAll(stored); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := hub.FetchPinned(t.Context(), pin, hub.Options{}); err != nil {
+		t.Errorf("after the remedy: %v", err)
+	}
+}

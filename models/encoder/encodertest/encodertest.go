@@ -36,6 +36,8 @@ type Checkpoint struct {
 	Config  map[string]any
 	Tensors map[string]Tensor
 	Format  string // of the numbers: "F32", "F16" or "BF16"
+	// AdapterLabels are those that the file names, if it is to be read as an adapter.
+	AdapterLabels string
 
 	random *rand.Rand
 }
@@ -122,7 +124,7 @@ func (c *Checkpoint) draw(name string, mean, deviation float64, shape ...int) {
 // tensors are not aligned, as in some real checkpoints.
 func (c *Checkpoint) Files(t testing.TB) map[string][]byte {
 	t.Helper()
-	entries := map[string]any{"__metadata__": map[string]string{"format": "pt"}}
+	entries := map[string]any{"__metadata__": map[string]string{"format": "pt", "labels": c.AdapterLabels}}
 	var data []byte
 	for _, name := range slices.Sorted(maps.Keys(c.Tensors)) {
 		start := len(data)

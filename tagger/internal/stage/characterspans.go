@@ -44,7 +44,7 @@ func (*characterSpans) Show(in *Instance, st *Definition, d *Doc, tokens []Span)
 	if err != nil {
 		return err
 	}
-	in.spell(d.Text, tokens)
+	in.spell(d.Text, tokens, tokenize.Characters{})
 	in.Columns = append(in.Columns, layer.Column{Text: d.Text, Values: words}, places)
 	numbers := in.number(len(in.spans))
 	i := 0
@@ -92,13 +92,13 @@ func (in *Instance) showNeighbours(words []Span, tags layer.Column) {
 }
 
 // spell makes the characters of the tokens, at least one of each, the first column.
-func (in *Instance) spell(text string, tokens []Span) {
+func (in *Instance) spell(text string, tokens []Span, characters spanner) {
 	in.spans = in.spans[:0]
 	parts := vec.Resize(&in.Parts, len(tokens))
 	for t, token := range tokens {
 		first := len(in.spans)
 		if size := token.End - token.Start; size > 1 && size != bits.LeadingZeros8(^text[token.Start]) { // as its first byte gives it
-			in.spans = tokenize.Characters{}.AppendSpans(in.spans, token.In(text))
+			in.spans = characters.AppendSpans(in.spans, token.In(text))
 			shift(in.spans[first:], token.Start)
 		}
 		if len(in.spans) == first {

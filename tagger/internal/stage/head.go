@@ -2,15 +2,12 @@ package stage
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/seqtag/seqtag/corpus"
-	"github.com/seqtag/seqtag/internal/fold"
 	"github.com/seqtag/seqtag/internal/layer"
 	"github.com/seqtag/seqtag/internal/wire"
 	"github.com/seqtag/seqtag/tagger/internal/vectors"
-	"github.com/seqtag/seqtag/tagger/tokenize"
 )
 
 // SourceFor returns how a head that is trained for the stage reads an encoder.
@@ -92,23 +89,6 @@ func (headAlone) Store(*wire.Writer)                 {}
 
 func (headAlone) Strongest(int) ([][]Weight, error)                    { return nil, nil }
 func (headAlone) Votes(*corpus.Sentence, []int, int) ([]Weight, error) { return nil, nil }
-
-// mixed splits as the English rules do, and a script without spaces into characters,
-// for a checkpoint that may know any language.
-type mixed struct{}
-
-func (mixed) AppendTokens(dst []Token, text string) []Token {
-	for _, word := range (tokenize.English{}).AppendTokens(nil, text) {
-		if !strings.ContainsFunc(word.Text, fold.IsUnspaced) {
-			dst = append(dst, word)
-			continue
-		}
-		for _, c := range (tokenize.Characters{}).AppendTokens(nil, word.Text) {
-			dst = append(dst, Token{Text: c.Text, Start: word.Start + c.Start, End: word.Start + c.End})
-		}
-	}
-	return dst
-}
 
 // HasEncoder reports whether answering may run an encoder.
 func (m Model) HasEncoder() bool { return slices.ContainsFunc(m.Stages, (*Stage).hasEncoder) }

@@ -22,6 +22,7 @@ var Kinds = []Kind{
 	WordMarks,
 	CharacterSpans,
 	Lemmas,
+	MixedSpans,
 }
 
 // A Kind says what a stage reads and what it gives. It is a Splitter, a Labeller or both.
@@ -36,6 +37,8 @@ type Traits struct {
 	Name string // in a model file
 	// Characters says that the tokens which it labels, or else those which it gives, are characters.
 	Characters bool
+	// Mixed says that in raw text it keeps a number or a Latin word whole, as one character.
+	Mixed bool
 	// Plain says that without inputs its scorer sees a sentence just as it is.
 	Plain bool
 	// TakesWords says that it can label words too, by the labels of their characters.

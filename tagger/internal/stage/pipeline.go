@@ -94,7 +94,10 @@ func (p *Pipeline) wordSplitter(st *Stage) *Stage {
 
 // SplitterFor returns the stage that gives st its tokens in raw text.
 func (p *Pipeline) SplitterFor(st *Stage) *Stage {
-	if st.ReadsCharacters() && !p.Splitter().givesCharacters() {
+	switch {
+	case st.Kind.Traits().Mixed:
+		return mixedCharacters
+	case st.ReadsCharacters() && !p.Splitter().givesCharacters():
 		return characters
 	}
 	return p.wordSplitter(st)

@@ -21,8 +21,9 @@ var (
 
 // Any model can split in these ways, so no file holds them.
 var (
-	characters = Rules(CharacterRules)
-	fields     = Rules(&rules{traits{Split: "fields"}, tokenize.Fields{}})
+	characters      = Rules(CharacterRules)
+	mixedCharacters = Rules(MixedRules)
+	fields          = Rules(&rules{traits{Split: "fields"}, tokenize.Fields{}})
 )
 
 type rules struct {
@@ -46,7 +47,7 @@ func (r *rules) Split(_ *Stage, _ *Doc, dst []Span, text string) ([]Span, error)
 	switch r.tokenizer.(type) {
 	case nil:
 		return dst, ErrNoSegmenter
-	case tokenize.English, tokenize.Characters, tokenize.Fields: // not a type that embeds one
+	case tokenize.English, tokenize.Characters, tokenize.Fields, mixed: // not a type that embeds one
 		return r.tokenizer.(spanner).AppendSpans(dst, text), nil
 	}
 	tokens := tokenPool.Get().(*[]Token)
