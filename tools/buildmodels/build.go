@@ -58,15 +58,19 @@ func read(path string, o corpus.Options, weight float64) []corpus.Sentence {
 	return sentences
 }
 
-// label has the teachers label a language's raw text, unless the last file that they write is there.
-func (b *build) label(language, last string) {
-	if exists(b.labelledPath(last)) {
-		return
+// label has the teachers do a job, unless the last file that they write is there.
+func (b *build) label(job, last string) {
+	if !exists(b.labelledPath(last)) {
+		run(b.python, "teachers/label.py", job, "--corpora", b.corpora, "--cache", b.cache, "--tagger", b.program(),
+			"--lac", b.lac, "--gse", must(gsePath()))
 	}
-	program := filepath.Join(b.cache, "tagger")
-	run("go", "build", "-C", "..", "-o", must(filepath.Abs(program)), "./cmd/tagger")
-	run(b.python, "teachers/label.py", language, "--corpora", b.corpora, "--cache", b.cache, "--tagger", program,
-		"--lac", b.lac, "--gse", must(gsePath()))
+}
+
+// program builds the command as the checkout now has it.
+func (b *build) program() string {
+	path := must(filepath.Abs(filepath.Join(b.cache, "tagger")))
+	run("go", "build", "-C", "..", "-o", path, "./cmd/tagger")
+	return path
 }
 
 func run(program string, args ...string) {

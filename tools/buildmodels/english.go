@@ -14,6 +14,7 @@ import (
 
 func (b *build) english() *tagger.Tagger {
 	b.label("en", "en-clusters.tsv")
+	b.labelEntities("en")
 	model := b.stage("en-upos", b.englishTags)
 	model = b.stage("en-xpos", func() *tagger.Tagger { return b.pennTags(model) })
 	model = b.stage("en-lemma", func() *tagger.Tagger { return b.englishLemmas(model) })
@@ -73,17 +74,4 @@ func (b *build) listedLemmas() (lemmas []tagger.Lemma) {
 		}
 	}
 	return lemmas
-}
-
-// englishEntities reads no tags: they add time, and no accuracy to what the clusters give.
-func (b *build) englishEntities(model *tagger.Tagger) *tagger.Tagger {
-	sentences := slices.Concat(
-		b.labelled(3, "en-entities-uner"),
-		b.labelled(2, "en-entities-wikigold", "en-entities-ewt"),
-		b.labelled(1, "en-entities-gum", "en-entities-twitter", "en-entities-wnut"),
-		b.labelled(0.2, "en-entities-wiki"))
-	sentences = slices.Concat(sentences,
-		varied(sentences, 10, inLowerCase), varied(sentences, 40, inCapitals), varied(sentences, 100, withEmoji("O")))
-	o := tagger.Options{Init: model, Reads: "none", Unknown: unknown, L1: 0.2, L2: new(0.3), Iterations: 50, MinWeight: 0.06}
-	return train(sentences, o)
 }

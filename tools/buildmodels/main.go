@@ -1,13 +1,14 @@
 // Command buildmodels rebuilds the built-in models from open data: the teachers
 // label raw text, and then each stage is trained. docs/reference/models.md says where to get the data.
 //
-//	go run -C tools ./buildmodels -corpora DIR -lac DIR -cache DIR -python FILE [zh] [en] [gse] [idf]
+//	go run -C tools ./buildmodels -corpora DIR -lac DIR -cache DIR -python FILE [TARGET...]
 package main
 
 import (
 	"flag"
 	"log"
 	"path/filepath"
+	"strings"
 )
 
 func main() {
@@ -17,18 +18,21 @@ func main() {
 	flag.StringVar(&b.lac, "lac", "", "the folder of LAC's segmenter")
 	flag.StringVar(&b.python, "python", "python", "the Python of the environment in teachers/environment.yml")
 	flag.StringVar(&b.unihan, "unihan", "/usr/share/unicode/Unihan_Variants.txt.bz2", "Unihan's table of variants")
-	out := flag.String("out", "../tagger", "the folder that holds the packages zh, en, gse and keywords")
+	out := flag.String("out", "../tagger", "the folder that holds the packages zh, en, large, gse and keywords")
 	flag.Parse()
 	log.SetFlags(0)
 	if b.corpora == "" || b.cache == "" || b.lac == "" {
-		log.Fatal("usage: buildmodels -corpora DIR -lac DIR -cache DIR [-python FILE] [-unihan FILE] [-out DIR] [zh] [en] [gse] [idf]")
+		log.Fatal("usage: buildmodels -corpora DIR -lac DIR -cache DIR [-python FILE] [-unihan FILE] [-out DIR] [TARGET...]")
 	}
 	targets := flag.Args()
 	if len(targets) == 0 {
-		targets = []string{"zh", "en", "gse", "idf"}
+		targets = []string{"zh-large", "en-large", "zh", "en", "gse", "idf"}
 	}
 	for _, target := range targets {
 		switch target {
+		case "zh-large", "en-large":
+			language := strings.TrimSuffix(target, "-large")
+			b.trainAdapter(language, filepath.Join(*out, "large", language+".safetensors"))
 		case "zh":
 			check(b.chinese().Save(filepath.Join(*out, "zh", "zh.model")))
 		case "en":
@@ -38,7 +42,7 @@ func main() {
 		case "idf":
 			check(b.writeIDF(*out))
 		default:
-			log.Fatalf("%q is not zh, en, gse or idf", target)
+			log.Fatalf("%q is not zh-large, en-large, zh, en, gse or idf", target)
 		}
 	}
 }

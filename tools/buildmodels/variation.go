@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -81,4 +82,34 @@ func withJoinedClassifier(s *corpus.Sentence, _ *rand.Rand) bool {
 		}
 	}
 	return false
+}
+
+var shortWord = regexp.MustCompile(`^[a-z]{4,7}$`)
+
+// withWordAsCompany gives a one-word organisation an everyday word for a name, or a partner with
+// one, so that the context must tell. The words are those that follow "a" in the sentences.
+func withWordAsCompany(sentences []corpus.Sentence) variation {
+	var words []string
+	for _, s := range sentences {
+		for t, word := range s.Words {
+			if t > 0 && s.Words[t-1] == "a" && shortWord.MatchString(word) {
+				words = append(words, strings.ToUpper(word[:1])+word[1:])
+			}
+		}
+	}
+	slices.Sort(words)
+	words = slices.Compact(words)
+	return func(s *corpus.Sentence, chance *rand.Rand) bool {
+		t := slices.Index(s.Labels, "B-ORG")
+		if t < 0 || t+1 == s.Len() || s.Labels[t+1] != "O" || t > 0 && strings.EqualFold(s.Words[t-1], "the") {
+			return false
+		}
+		if word := words[chance.IntN(len(words))]; chance.IntN(3) > 0 {
+			s.Words[t] = word
+		} else {
+			s.Words = slices.Insert(s.Words, t, word, "and")
+			s.Labels = slices.Insert(s.Labels, t, "B-ORG", "O")
+		}
+		return true
+	}
 }

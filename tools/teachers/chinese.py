@@ -4,9 +4,10 @@ import random
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress, starmap
+from itertools import compress
 from pathlib import Path
 
+import chinese_entities
 import clusters
 import dictionaries
 import entities
@@ -62,7 +63,7 @@ class Labeller:
             by_spacy = self.ask("spacy-tagger", teachers.spacy_tagger("zh_core_web_md"), lines)
             tagged = self.tag(source, by_spacy)
             if source.name != "gsdsimp":  # which has gold entities
-                labels = self.find_entities(source, by_spacy)
+                labels = self.find_entities(source.texts[: source.tagged], by_spacy)
                 tagged = list(map(entities.as_names, tagged, labels))
                 named += tagged
                 nameless += compress(tagged, (set(each) == {"O"} for each in labels))
@@ -70,7 +71,6 @@ class Labeller:
             if source.name in ("kdconv", "tatoeba"):
                 conversation += tagged[:CHAT_SENTENCES]
         self.find_words(self.news(), dictionary)  # The lexicon does not count these, so they show how it fares on new text.
-        write_columns(self.output("entities-uner"), starmap(zip, self.gold_entities()))
         entries = lexicon.build(lexicon.listed(self.corpora, self.gse), everything)
         terms = dictionaries.names_of_things(self.corpora) & set(entries)
         self.write_variations(conversation, nameless, sorted(terms))
@@ -84,9 +84,7 @@ class Labeller:
     def write_variations(self, conversation: list[Sentence], nameless: list[Sentence], terms: list[str]) -> None:
         chance = random.Random(0)
         self.write_tags("chat", [variation.as_chat(sentence, chance) for sentence in conversation])
-        varied = [variation.with_term(s, chance.choice(terms), chance) for s in chance.sample(nameless, TERM_SENTENCES)]
-        self.write_tags("terms", varied)
-        write_columns(self.output("entities-terms"), ([(c, "O") for c in "".join(words(s))] for s in varied))
+        self.write_tags("terms", [variation.with_term(s, chance.choice(terms), chance) for s in chance.sample(nameless, TERM_SENTENCES)])
 
     def write_word_lists(self, entries: dict[str, lexicon.Entry], terms: set[str], named: list[Sentence]) -> None:
         listed = sorted(entries)
@@ -101,7 +99,7 @@ class Labeller:
         def rows(name: str) -> list[list[str]]:
             return [line.split(" ") for line in read_lines(self.cache / f"labelled/en-{name}.tsv")]
 
-        used = {row[0].lower() for source in ("wiki", "twitter") for row in rows(f"entities-{source}") if row[-1][0] in "BI"}
+        used = {row[0].lower() for source in ("uner", "crossner", "twitter") for row in rows(f"entities-{source}") if row[-1][0] in "BI"}
         return clusters.latin_names({word: name for word, name in rows("clusters")}, used)
 
     def output(self, name: str) -> Path:
@@ -115,17 +113,20 @@ class Labeller:
 
     def sources(self) -> Iterator[Source]:
         for name, (limit, tagged) in RAW.items():
-            yield self.raw(name, read_lines(self.corpora / f"zh-raw/{name}.txt.gz")[:limit], tagged)
+            yield self.raw(name, self.sentences(name)[:limit], tagged)
         simplifier = dictionaries.simplifier(self.corpora)
         for name, files in TREEBANKS.items():
             gold = [sentence for file in files for sentence in read_treebank(self.corpora / file, simplifier)]
             texts = ["".join(words(sentence)) for sentence in gold]
             yield Source(name, texts, self.opinions(texts, gold), gold=True)
 
+    def sentences(self, name: str) -> list[str]:
+        lines = read_lines(self.corpora / f"zh-raw/{name}.txt.gz")
+        return [found.strip() for line in lines for found in SENTENCE.findall(line) if found.strip()] if name == "news" else lines
+
     def news(self) -> Source:
         """Two sentences in three, which get words and nothing more."""
-        paragraphs = read_lines(self.corpora / "zh-raw/news.txt.gz")
-        sentences = [found.strip() for paragraph in paragraphs for found in SENTENCE.findall(paragraph) if found.strip()]
+        sentences = self.sentences("news")
         return self.raw("news", sentences[::3] + sentences[1::3], 0)
 
     def raw(self, name: str, texts: list[str], tagged: int | None) -> Source:
@@ -145,12 +146,17 @@ class Labeller:
         opinions = zip(by_spacy, ours, source.opinions[: source.tagged], strict=True)
         return [tags.with_loanwords(vote_tags(*each, source.gold)) for each in opinions]
 
-    def find_entities(self, source: Source, by_spacy: list[Sentence]) -> list[list[str]]:
+    def find_entities(self, texts: list[str], by_spacy: list[Sentence]) -> list[list[str]]:
         """The label of each character."""
-        ours = self.ask("entity-tagger", self.entity_teacher, source.texts[: source.tagged])
-        labels = [vote_entities(*each) for each in zip(ours, by_spacy, source.opinions[: source.tagged], strict=True)]
-        write_columns(self.output(f"entities-{source.name}"), map(zip, ("".join(words(s)) for s in by_spacy), labels))
-        return labels
+        ours = self.ask("entity-tagger", self.entity_teacher, texts)
+        return list(map(vote_entities, ours, by_spacy, self.ask("lac-tagger", teachers.lac_tagger(), texts)))
+
+    def label_entities(self) -> None:
+        def vote(texts: list[str]) -> list[list[str]]:
+            lines = [" ".join(words(sentence)) for sentence in self.ask("spacy-segmenter", teachers.spacy_segmenter, texts)]
+            return self.find_entities(texts, self.ask("spacy-tagger", teachers.spacy_tagger("zh_core_web_md"), lines))
+
+        chinese_entities.label(self.corpora, self.cache / "labelled", self.sentences, vote)
 
     def write_tags(self, name: str, sentences: list[Sentence]) -> None:
         write_columns(self.output(f"tags-{name}"), ([(token.word, token.tag) for token in s] for s in sentences))
@@ -163,18 +169,11 @@ class Labeller:
         table = format_columns(map(character_rows, self.treebank_teacher("text")(texts)))
         return self.tagger.teacher(model, "columns")([table])
 
-    def gold_entities(self) -> list[tuple[str, list[str]]]:
-        """Each text, with the label of each character."""
-        gold = [[Token(row[1].replace(" ", ""), entity=row[2]) for row in rows]
-                for name in ("train", "dev") for rows in parse_rows(read_text(self.corpora / f"entities/zh-{name}.iob2"))]
-        texts = ["".join(words(sentence)) for sentence in gold]
-        return [(text, entities.to_labels(entities.by_character(s), len(text))) for text, s in zip(texts, gold, strict=True)]
-
     def train_entity_teacher(self, model: Path) -> None:
-        gold = self.gold_entities()
-        analysed = self.treebank_teacher("text")([text for text, _ in gold])
-        table = [[[*row, label] for row, label in zip(character_rows(analysis), labels, strict=True)]
-                 for analysis, (_, labels) in zip(analysed, gold, strict=True)]
+        gold = list(map(chinese_entities.spelt, chinese_entities.read_gold(self.corpora, "train")))
+        analysed = self.treebank_teacher("text")(["".join(character for character, _ in rows) for rows in gold])
+        table = [[[*row, label] for row, (_, label) in zip(character_rows(analysis), rows, strict=True)]
+                 for analysis, rows in zip(analysed, gold, strict=True)]
         template = Path(__file__).with_name("entities.template")
         self.tagger.run(["train", "--quiet", "--format", "columns", "--template", str(template), "--lexicon", str(self.gse),
                          "--iterations", "40", "--output", str(model)], [format_columns(table)])
@@ -198,10 +197,9 @@ def tags_by_span(sentence: Sentence) -> dict[tuple[int, int], str]:
     return {span: token.tag for span, token in zip(spans(words(sentence)), sentence, strict=True)}
 
 
-def vote_entities(ours: Sentence, by_spacy: Sentence, opinions: Opinions) -> list[str]:
+def vote_entities(ours: Sentence, by_spacy: Sentence, by_lac: Sentence) -> list[str]:
     characters = "".join(words(by_spacy))
-    found = [entities.from_labels([token.tag for token in ours]), entities.by_character(by_spacy),
-             entities.by_character(opinions.lac_tagger)]
+    found = [entities.from_labels([token.tag for token in ours]), entities.by_character(by_spacy), entities.by_character(by_lac)]
     return entities.vote([entities.without_punctuation(each, characters) for each in found], len(characters))
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from cache import write
 
+Rows = list[tuple[str, str]]  # the words of a sentence, each with its label
+
 
 def read_text(path: Path) -> str:
     data = path.read_bytes()
@@ -23,6 +25,13 @@ def parse_rows(text: str) -> list[list[list[str]]]:
     blocks = [[line.split("\t") for line in block.split("\n")] for block in text.split("\n\n")]
     sentences = [[row for row in block if row[0].isdigit()] for block in blocks]
     return [rows for rows in sentences if rows]
+
+
+def read_columns(path: Path) -> list[Rows]:
+    """The sentences of a file with a word and a label on each line."""
+    blocks = [[line.split() for line in block.split("\n")] for block in re.split(r"\n\s*\n", read_text(path))]
+    sentences = [[(row[0], row[1]) for row in rows if len(row) == 2] for rows in blocks]
+    return [rows for rows in sentences if rows and rows[0][0] != "-DOCSTART-"]
 
 
 def format_columns(sentences: Iterable[Iterable[Sequence[str]]]) -> str:

@@ -1,12 +1,19 @@
 """Entities as PER, LOC and ORG, and the vote on them."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
+from columns import Rows
 from tokens import UNKNOWN, Sentence, Token, spans, words
 
-TYPES = {"PER": "PER", "PERSON": "PER", "LOC": "LOC", "GPE": "LOC", "FAC": "LOC", "ORG": "ORG",
-         "person": "PER", "location": "LOC", "corporation": "ORG"}
+NAMES_OF_TYPES = {"PER": "PER PERSON person politician writer scientist researcher",
+                  "LOC": "LOC GPE FAC location country",
+                  "ORG": "ORG CORP corporation organisation politicalparty band university"}
+TYPES = {name: kind for kind, names in NAMES_OF_TYPES.items() for name in names.split()}
+# Some of each of these are of our types.
+MIXED_TYPES = {"group", "GRP", "misc", "musicalartist", "magazine", "academicjournal", "conference", "astronomicalobject",
+               "election", "event", "award"}
 
 
 class Entity(NamedTuple):
@@ -31,6 +38,23 @@ def to_labels(entities: list[Entity], length: int) -> list[str]:
     for start, end, kind in entities:
         labels[start:end] = ["B-" + kind] + ["I-" + kind] * (end - start - 1)
     return labels
+
+
+def in_our_types(rows: Rows) -> Rows:
+    labels = to_labels(from_labels([label for _, label in rows]), len(rows))
+    return [(word, UNKNOWN if given[2:] in MIXED_TYPES else label) for (word, given), label in zip(rows, labels, strict=True)]
+
+
+def names_in(sentences: list[Rows], kind: str, space: str) -> list[str]:
+    """The distinct entities of a type."""
+    known = [rows for rows in sentences if all(label != UNKNOWN for _, label in rows)]
+    return sorted({space.join(word for word, _ in rows[start:end]) for rows in known
+                   for start, end, found in from_labels([label for _, label in rows]) if found == kind})
+
+
+def as_rows(text: str, labels: list[str], token: re.Pattern[str]) -> Rows:
+    """Each token has the label of its first character."""
+    return [(found[0], labels[found.start()]) for found in token.finditer(text)]
 
 
 def by_character(sentence: Sentence) -> list[Entity]:
@@ -63,19 +87,6 @@ def as_names(sentence: Sentence, labels: list[str]) -> Sentence:
             token = token._replace(entity=UNKNOWN)
         named.append(token)
     return named
-
-
-def english_entities(sentence: Sentence) -> list[Entity]:
-    """OntoNotes counts an article and a possessive as part of a name, and our gold corpora do not."""
-    trimmed = []
-    for start, end, kind in from_labels([token.entity for token in sentence]):
-        if sentence[start].word.lower() == "the":
-            start += 1
-        if sentence[end - 1].tag == "POS":
-            end -= 1
-        if start < end:
-            trimmed.append(Entity(start, end, kind))
-    return trimmed
 
 
 def vote(opinions: list[list[Entity]], length: int) -> list[str]:

@@ -11,8 +11,7 @@ dependencies:
   - spacy=3.8.11
   - spacy-lookups-data=1.0.5
   - spacy-model-en_core_web_lg=3.8.0
-  - spacy-model-en_core_web_trf=3.8.0
   - spacy-model-zh_core_web_md=3.8.0
   - spacy-pkuseg=1.0.1
-  - srsly=2.5.1  # the transformer does not load with 2.5.3
   - thinc=8.3.11
+  - transformers=5.27.1

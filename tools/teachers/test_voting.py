@@ -10,6 +10,7 @@ import lexicon
 import standard
 import tags
 from entities import Entity
+from grammar import Grammar
 from lexicon import Entry
 from tokens import Token
 
@@ -87,10 +88,14 @@ class Entities(unittest.TestCase):
         named = entities.as_names(sentence, ["B-ORG", "I-ORG", "B-ORG", "I-ORG", "I-ORG", "I-ORG"])
         self.assertEqual(named, [Token("央行", "PROPN", "B-ORG"), Token("兰州", "PROPN", "_"), Token("大学", "NOUN")])
 
-    def test_english_names_lose_the_article_and_the_possessive(self):
-        sentence = [Token("the", "DT", "B-GPE"), Token("Gambia", "NNP", "I-GPE"), Token("'s", "POS", "I-GPE"),
-                    Token("1965", "CD", "B-DATE")]
-        self.assertEqual(entities.english_entities(sentence), [Entity(1, 2, "LOC")])
+    def test_a_type_that_may_be_ours_is_unknown(self):
+        rows = [("Acme", "B-corporation"), ("Labs", "I-corporation"), ("Rovers", "B-group"), ("Kit", "B-product")]
+        self.assertEqual([label for _, label in entities.in_our_types(rows)], ["B-ORG", "I-ORG", "_", "O"])
+
+    def test_a_grammar_marks_the_outermost_name(self):
+        grammar = Grammar("en", {name: ["Ax"] for name in ("person", "first", "last", "place", "organisation", "word")})
+        grammar.choices |= {"start": ["Ask {party} in {LOC} ."], "legal name": ["{LOC} Ltd"]}
+        self.assertEqual(grammar.write(), ("Ask Ax Ltd in Ax .", [Entity(4, 10, "ORG"), Entity(14, 16, "LOC")]))
 
 
 class Lexicon(unittest.TestCase):
