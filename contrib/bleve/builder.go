@@ -1,6 +1,7 @@
 package seqbleve
 
 import (
+	"bytes"
 	"slices"
 	"sort"
 	"strings"
@@ -98,11 +99,11 @@ func isCharacter(t *analysis.Token) bool { return isChinese(t) && utf8.RuneCount
 
 // part matches some words in a row, or their pieces. A document ranks higher if it has them whole.
 func (b *builder) part(words analysis.TokenStream) query.Query {
-	found := b.phrase(words, asInnerWords)
 	if !slices.ContainsFunc(words, isChinese) {
-		found = b.phrase(words, asWholeWords)
+		return b.latinPart(words)
 	}
-	if pieces := b.piecesOf(words); len(pieces) > len(words) && !(len(words) == 1 && words[0].KeyWord) {
+	found := b.phrase(words, asInnerWords)
+	if pieces := b.piecesOf(words); needsPieces(words, pieces) {
 		found = anyOf(found, b.phrase(pieces, asPieces))
 	}
 	var joined strings.Builder
@@ -113,13 +114,23 @@ func (b *builder) part(words analysis.TokenStream) query.Query {
 			marked = append(marked, b.term(wholeMark+string(word.Term), asWholeWords))
 		}
 	}
-	switch len(marked) {
-	case 0:
-		return found
-	case 1:
-		return query.NewBooleanQuery([]query.Query{found}, marked, nil)
+	if len(marked) > 1 {
+		marked = []query.Query{allOf(marked), b.term(wholeMark+joined.String(), asWholeWords)}
 	}
-	return query.NewBooleanQuery([]query.Query{found}, []query.Query{allOf(marked), b.term(wholeMark+joined.String(), asWholeWords)}, nil)
+	return query.NewBooleanQuery([]query.Query{found}, marked, nil)
+}
+
+// latinPart ranks words as they were typed above their lemmas.
+func (b *builder) latinPart(words analysis.TokenStream) query.Query {
+	if pieces := b.piecesOf(words); needsPieces(words, pieces) {
+		return anyOf(b.phrase(words, asInnerWords), b.phrase(pieces, asWholeWords))
+	}
+	return b.phrase(words, asWholeWords)
+}
+
+func needsPieces(words, pieces analysis.TokenStream) bool {
+	isSame := func(a, b *analysis.Token) bool { return bytes.Equal(a.Term, b.Term) }
+	return !(len(words) == 1 && words[0].KeyWord) && !slices.EqualFunc(words, pieces, isSame)
 }
 
 // piecesOf returns the pieces from the first of some words to the last.

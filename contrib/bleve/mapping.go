@@ -37,7 +37,7 @@ const (
 )
 
 const (
-	// Tokenizer is the name of a tokenizer that needs no Configure. It gives the built-in model's words, folded.
+	// Tokenizer is the name of a tokenizer that needs no Configure. It gives the built-in model's words, folded, and English ones as lemmas.
 	Tokenizer = "seqtag"
 	// StopFilter is the name of the token filter that Configure makes of the stop words.
 	StopFilter = "seqtag_stop"
@@ -62,6 +62,8 @@ type Options struct {
 	Model string
 	// StopWords are left out of queries, and not out of the index. When nil they are DefaultStopWords.
 	StopWords []string
+	// NoLemmas keeps English words as they are written, so that servers does not find server.
+	NoLemmas bool
 	// Filters names token filters, bleve's or the mapping's, for the terms of documents and queries alike.
 	Filters []string
 	// Synonyms names the collection of synonyms, as IndexSynonym takes it, for all fields.
@@ -71,7 +73,7 @@ type Options struct {
 // DefaultStopWords returns the particles, conjunctions and question words that a query need not match.
 func DefaultStopWords() []string {
 	return strings.Fields(`的 之 了 吗 呢 吧 啊 呀 和 与 及 以及 或 或者 是 在 关于 请问 怎么 怎样 怎么样 如何 什么
-		the an of and or to in on for be how what`)
+		the an of and or to in on for is are how what`)
 }
 
 // Configure adds the analysers to m, and makes QueryAnalyzer its default, so
@@ -80,7 +82,7 @@ func Configure(m *mapping.IndexMappingImpl, o Options) error {
 	if err := addTokenizers(m, o); err != nil {
 		return err
 	}
-	if err := addStopFilter(m, o.StopWords); err != nil {
+	if err := addStopFilter(m, o); err != nil {
 		return err
 	}
 	for name, filters := range map[string][]string{
@@ -113,7 +115,9 @@ func addTokenizers(m *mapping.IndexMappingImpl, o Options) error {
 			words = append(words, e.Word)
 		}
 	}
-	err = m.AddCustomTokenizer(QueryAnalyzer, map[string]any{"type": Tokenizer, "model": o.Model, "words": words, "removed": removed})
+	err = m.AddCustomTokenizer(QueryAnalyzer, map[string]any{
+		"type": Tokenizer, "model": o.Model, "words": words, "removed": removed, "no_lemmas": o.NoLemmas,
+	})
 	for role := range roles {
 		if err == nil {
 			err = m.AddCustomTokenizer(role, map[string]any{"type": Tokenizer, "role": role})
@@ -122,17 +126,18 @@ func addTokenizers(m *mapping.IndexMappingImpl, o Options) error {
 	return err
 }
 
-func addStopFilter(m *mapping.IndexMappingImpl, words []string) error {
+func addStopFilter(m *mapping.IndexMappingImpl, o Options) error {
+	words := o.StopWords
 	if words == nil {
 		words = DefaultStopWords()
 	}
-	s, err := settings{}.open()
+	s, err := settings{NoLemmas: o.NoLemmas}.open()
 	if err != nil {
 		return err
 	}
 	tokens := []any{}
 	for _, word := range words {
-		tokens = append(tokens, s.fold(word).text)
+		tokens = append(tokens, s.lemmas.alone(s.fold(word).text))
 	}
 	if err := m.AddCustomTokenMap(StopFilter, map[string]any{"type": tokenmap.Name, "tokens": tokens}); err != nil {
 		return err

@@ -76,11 +76,16 @@ func TestWholeWordsComeFirstEvenInALongerDocument(t *testing.T) {
 		"鞋":             {"这双鞋很好。" + rest, "鞋带"},
 		"大学生":           {"他是大学生。" + rest, "大学生活"},
 		"退款流程":          {"退款流程很简单。今天天气不错。", "流程里没有退款"},
+		"servers":       {"Our servers are all in a cold room.", "A server"},
 		"message queue": {"We run a message queue here.", "Queue a message"},
 	} {
-		hits := must(indexOf(t, newMapping(Options{}), ranked...).Search(bleve.NewSearchRequest(NewQuery(text)))).Hits
-		if len(hits) != 2 || hits[0].ID != "0" {
-			t.Errorf("%s: got %v", text, hits)
+		for _, scoring := range []string{"tf-idf", "bm25"} {
+			m := newMapping(Options{})
+			m.ScoringModel = scoring
+			hits := must(indexOf(t, m, ranked...).Search(bleve.NewSearchRequest(NewQuery(text)))).Hits
+			if len(hits) != 2 || hits[0].ID != "0" {
+				t.Errorf("%s by %s: got %v", text, scoring, hits)
+			}
 		}
 	}
 }
@@ -94,6 +99,27 @@ func TestQueryAfterSegmentsAreMerged(t *testing.T) {
 	check(t, index, map[string]string{"登机箱": "2", "图书": "01"})
 	if hits := must(index.Search(bleve.NewSearchRequest(NewQuery("图书")))).Hits; hits[0].ID != "0" {
 		t.Errorf("got %v", hits)
+	}
+}
+
+func TestQueryJoinsWithOthers(t *testing.T) {
+	alias := bleve.NewIndexAlias(newIndex(t))
+	q := bleve.NewBooleanQuery()
+	q.AddMust(NewQuery("图书"), NewQuery("习功课"))
+	q.AddMustNot(NewQuery("还了"))
+	for _, score := range []string{"", "none"} {
+		request := bleve.NewSearchRequest(q)
+		request.Score, request.IncludeLocations = score, score == ""
+		if hits := must(alias.Search(request)).Hits; len(hits) != 1 || hits[0].ID != "0" {
+			t.Errorf("with the score %q, got %v", score, hits)
+		}
+	}
+	for _, best := range []string{"1", "2"} {
+		queries := map[string]*Query{"1": NewQuery("服务"), "2": NewQuery("樱花")}
+		queries[best].SetBoost(10)
+		if hits := must(alias.Search(bleve.NewSearchRequest(bleve.NewDisjunctionQuery(queries["1"], queries["2"])))).Hits; hits[0].ID != best {
+			t.Errorf("boosting %s gives %v", best, hits)
+		}
 	}
 }
 
@@ -151,6 +177,25 @@ func TestAnyTextHasSoundTokensAndFindsItself(t *testing.T) {
 	}
 }
 
+func TestLemmas(t *testing.T) {
+	documents := []string{
+		"The server is down.", "重启所有Servers", "Prices rose again.", "We are meeting him.", "Two meetings", "Made in the US",
+	}
+	index := indexOf(t, newMapping(Options{}), documents...)
+	check(t, index, map[string]string{
+		"servers": "01", "server": "01", "rise": "2", "rose": "2", "meet": "3", "meeting": "34", "meetings": "34", "we": "3", "are the servers down": "0",
+	})
+	for id, document := range documents {
+		for word := range strings.FieldsSeq(document) {
+			isStopWord := slices.Contains(DefaultStopWords(), strings.ToLower(word))
+			if !isStopWord && !strings.Contains(find(index, matchAll(word)), strconv.Itoa(id)) {
+				t.Errorf("bleve's query for %q misses %q", word, document)
+			}
+		}
+	}
+	check(t, indexOf(t, newMapping(Options{NoLemmas: true}), documents...), map[string]string{"servers": "1", "server": "0"})
+}
+
 func TestStopWords(t *testing.T) {
 	documents := []string{"退款流程说明", "退款的流程", "流程图"}
 	index := indexOf(t, newMapping(Options{}), documents...)
@@ -171,7 +216,7 @@ func TestSynonyms(t *testing.T) {
 		must(0, index.(bleve.SynonymIndex).IndexSynonym("power", "shop", same))
 		return index
 	}
-	check(t, withSynonyms(Options{}), map[string]string{"移动电源": "0123", "充电宝": "013", "power bank": "013", "小米充电宝": "0", "托运移动电源": "1"})
+	check(t, withSynonyms(Options{}), map[string]string{"移动电源": "0123", "充电宝": "013", "power banks": "013", "小米充电宝": "0", "托运移动电源": "1"})
 	index := withSynonyms(Options{Dictionary: []tokenize.Entry{{Word: "移动电源"}}})
 	for _, text := range []string{"移动电源", "充电宝"} {
 		if got := find(index, matchAll(text)); got != "01" {

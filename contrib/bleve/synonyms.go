@@ -64,7 +64,12 @@ func (b *builder) withSynonyms(lookUp thesaurus) (query.Query, error) {
 func (b *builder) longestListed(words analysis.TokenStream, lookUp thesaurus) (_ analysis.TokenStream, synonyms []string, err error) {
 	const mostWords = 8
 	for n := min(len(words), mostWords); n > 0; n-- {
-		if synonyms, err = lookUp(b.text[words[0].Start:words[n-1].End]); err != nil || len(synonyms) > 0 {
+		start, last := words[0].Start, words[n-1]
+		synonyms, err = lookUp(b.text[start:last.End])
+		if err == nil && len(synonyms) == 0 && !isChinese(last) { // by its lemma
+			synonyms, err = lookUp(b.text[start:last.Start] + string(last.Term))
+		}
+		if err != nil || len(synonyms) > 0 {
 			return words[:n], synonyms, err
 		}
 	}

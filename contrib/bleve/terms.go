@@ -71,7 +71,7 @@ func (s *splitter) addWords(t *terms) {
 			words = words[1:]
 		}
 		if len(words) == 0 || !s.isTerm(words[0], p) {
-			t.addSpan(p.span, i)
+			t.add("", s.lemmas.alone(t.in(p.span)), p.span, i)
 			i++
 			continue
 		}
@@ -94,8 +94,12 @@ func (s *splitter) addMarkedWords(t *terms) {
 func (s *splitter) addIndexTerms(t *terms) {
 	words, _ := s.model.Segment(t.text) // should these fail, the pieces still find the document
 	found, _ := s.model.Search(t.text)
+	inPlace := s.lemmas.inPlace(t.text, t.pieces)
 	for i, p := range t.pieces {
 		t.addSpan(p.span, i)
+		if p.class == letter {
+			t.addLemmas(i, s.lemmas.alone(t.in(p.span)), inPlace[p.span])
+		}
 		pair := t.pairAt(i)
 		for ; len(found) > 0 && found[0].Start < p.end; found = found[1:] {
 			if s.isTerm(found[0], p) {
@@ -111,6 +115,16 @@ func (s *splitter) addIndexTerms(t *terms) {
 		if pair != (span{}) && s.lexicon.Probability(t.in(pair)) > 0 && !s.isAccident(t, pair, words) {
 			t.addSpan(pair, i)
 		}
+	}
+}
+
+func (t *terms) addLemmas(piece int, alone, inPlace string) {
+	s := t.pieces[piece].span
+	if alone != t.in(s) {
+		t.add("", alone, s, piece)
+	}
+	if inPlace != "" && inPlace != alone && inPlace != t.in(s) {
+		t.add("", inPlace, s, piece)
 	}
 }
 

@@ -15,10 +15,11 @@ import (
 
 // settings are what a mapping stores for a tokenizer. One with a role shares the rest with that of QueryAnalyzer.
 type settings struct {
-	Role    string   `json:"role"`
-	Model   string   `json:"model"`
-	Words   []string `json:"words"`
-	Removed []string `json:"removed"`
+	Role     string   `json:"role"`
+	Model    string   `json:"model"`
+	Words    []string `json:"words"`
+	Removed  []string `json:"removed"`
+	NoLemmas bool     `json:"no_lemmas"`
 }
 
 // A splitter is a model with the user's dictionary. Both see only folded text.
@@ -26,6 +27,7 @@ type splitter struct {
 	model   *tagger.Tagger
 	dict    *tokenize.Dictionary
 	lexicon *lexicon.Lexicon // the built-in one, whatever the model
+	lemmas  *lemmatiser
 }
 
 // A tokenizer gives one choice of a splitter's terms.
@@ -72,6 +74,11 @@ func (s settings) open() (split *splitter, err error) {
 	split = new(splitter)
 	if split.lexicon, err = zh.Lexicon(); err != nil {
 		return nil, err
+	}
+	if !s.NoLemmas {
+		if split.lemmas, err = english(); err != nil {
+			return nil, err
+		}
 	}
 	var entries []tokenize.Entry
 	for _, word := range s.Words {

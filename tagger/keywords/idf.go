@@ -134,8 +134,13 @@ func newRarities(table IDF) rarities {
 	return r
 }
 
-func (r rarities) of(word string) float64 {
-	if idf, found := r.table[word]; found && idf < r.rarest {
+// of falls back on the form, since a table from elsewhere has no lemmas.
+func (r rarities) of(lemma, form string) float64 {
+	idf, found := r.table[lemma]
+	if !found && form != lemma {
+		idf, found = r.table[form]
+	}
+	if found && idf < r.rarest {
 		return idf / r.rarest
 	}
 	return 1

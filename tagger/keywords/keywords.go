@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/seqtag/seqtag/features/lexicon"
+	"github.com/seqtag/seqtag/internal/memo"
 	"github.com/seqtag/seqtag/internal/option"
 	"github.com/seqtag/seqtag/tagger"
 )
@@ -43,7 +44,8 @@ type Options struct {
 // An Extractor finds keywords. It is immutable and safe to share between goroutines.
 type Extractor struct {
 	model      tagger.Model
-	script     *lexicon.Lexicon // folds Traditional characters
+	singular   func(noun string) string // nil if the model has no lemmas
+	script     *lexicon.Lexicon         // folds Traditional characters
 	rarities   func() (rarities, error)
 	top        int
 	paragraphs bool
@@ -56,7 +58,7 @@ func New(m tagger.Model, o Options) (*Extractor, error) {
 		return nil, option.Errorf("%v must be at least 1", option.Named("Top"))
 	}
 	e := &Extractor{top: cmp.Or(o.Top, DefaultTop), paragraphs: o.Paragraphs, rarities: builtInRarities}
-	if err := e.chooseTags(m); err != nil {
+	if err := e.chooseStages(m); err != nil {
 		return nil, err
 	}
 	if len(o.IDF) > 0 {
@@ -79,11 +81,14 @@ func (e *Extractor) WithTop(n int) *Extractor {
 // ErrNoTags is the error for a model that cannot tell nouns from other words.
 var ErrNoTags = errors.New("keywords need Universal Dependencies tags, such as NOUN, which the model does not give")
 
-func (e *Extractor) chooseTags(m tagger.Model) (err error) {
+func (e *Extractor) chooseStages(m tagger.Model) (err error) {
 	var chinese tagger.Language
 	switch m := m.(type) {
 	case *tagger.Bilingual:
 		e.model, err = m.WithStage("upos")
+		if lemmas, err := m.WithStage("lemma"); err == nil {
+			e.singular = e.singularBy(lemmas.TagWords)
+		}
 		chinese.Load = func() (*tagger.Tagger, error) { return m.For("中文") }
 	case *tagger.Tagger:
 		if upos, err := m.WithStage("upos"); err == nil {
@@ -92,6 +97,9 @@ func (e *Extractor) chooseTags(m tagger.Model) (err error) {
 		if slices.Contains(m.Labels(), "NOUN") {
 			e.model = m
 		}
+		if lemmas, err := m.WithStage("lemma"); err == nil {
+			e.singular = e.singularBy(lemmas.TagWords)
+		}
 		chinese.Load = func() (*tagger.Tagger, error) { return m, nil }
 	}
 	if e.model == nil || err != nil {
@@ -99,6 +107,17 @@ func (e *Extractor) chooseTags(m tagger.Model) (err error) {
 	}
 	e.script, err = chinese.Lexicon()
 	return err
+}
+
+// singularBy lemmatises each noun once, after an article that shows it to be one.
+func (e *Extractor) singularBy(lemmatise func(words []string) ([]string, error)) func(string) string {
+	return memo.Of(1<<15, func(noun string) string {
+		lemmas, err := lemmatise([]string{"the", noun})
+		if err != nil {
+			return noun
+		}
+		return e.fold(lemmas[1])
+	})
 }
 
 func (e *Extractor) fold(word string) string { return strings.Map(e.script.Fold, word) }

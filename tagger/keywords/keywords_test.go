@@ -74,6 +74,18 @@ func TestWhatMakesAPhrase(t *testing.T) {
 	}
 }
 
+func TestInflectionsCountAsOne(t *testing.T) {
+	for _, text := range []string{"The servers are old, and one server is new.", "我们的 servers 都很旧，只有一台 server 是新的。"} {
+		if got := phrasesOf(newExtractor(keywords.Options{}), text); got[0] != "servers" || slices.Contains(got, "server") {
+			t.Errorf("got %q", got)
+		}
+	}
+	byForm := keywords.IDF{"servers": 0.1, "other": 9}
+	if got := phrasesOf(newExtractor(keywords.Options{IDF: byForm}), "The servers are in the attic."); got[0] != "attic" {
+		t.Errorf("with a table of forms, got %q", got)
+	}
+}
+
 func TestFewerKeywordsAreTheFirstOfMore(t *testing.T) {
 	text := strings.Repeat("水运工程项目的质量管理和成本管理很重要。Cost control needs good data. ", 2000) // in several pieces
 	all := must(newExtractor(keywords.Options{Top: 100}).Extract(t.Context(), text))

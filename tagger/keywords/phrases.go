@@ -84,7 +84,7 @@ func (d *document) addRun(run []word) {
 	d.keys, d.rarity = d.keys[:0], d.rarity[:0]
 	for _, w := range run {
 		d.keys = append(d.keys, keys.Mix(keys.KeyOf(w.key)))
-		d.rarity = append(d.rarity, d.rarities.of(w.key))
+		d.rarity = append(d.rarity, d.rarities.of(w.key, w.form))
 	}
 	for start := range run {
 		var key uint64

@@ -25,7 +25,8 @@ const (
 // A word is a token, or several that hyphens join.
 type word struct {
 	start, end int
-	key        string // the same for all its spellings
+	form       string // folded
+	key        string // the same for all its spellings and, in a noun, for its plural
 	tag        string
 	class      class
 	isUnspaced bool // Chinese, or in another script without spaces
@@ -86,7 +87,8 @@ func isUnspaced(text string) bool { return strings.ContainsFunc(text, fold.IsUns
 func (r *reader) newWord(e *Extractor, tokens []tagger.Token) word {
 	last := tokens[len(tokens)-1]
 	w := word{start: tokens[0].Start, end: last.End, tag: last.Label, isUnspaced: isUnspaced(last.Text)}
-	w.key = e.fold(r.text[w.start:w.end])
+	w.form = e.fold(r.text[w.start:w.end])
+	w.key = w.form
 	w.class = classOf(w.tag, w.isUnspaced)
 	switch {
 	case !isLexical(w.key), !w.isUnspaced && saysNoTopic[w.key]:
@@ -97,7 +99,16 @@ func (r *reader) newWord(e *Extractor, tokens []tagger.Token) word {
 	default:
 		w.class = adjective
 	}
+	if w.class >= noun && !w.isUnspaced && e.singular != nil && mayBePlural(w.form) {
+		head := strings.LastIndexByte(w.form, '-') + 1
+		w.key = w.form[:head] + e.singular(w.form[head:])
+	}
 	return w
+}
+
+// mayBePlural spares the lemmatiser most names, for which it is slow.
+func mayBePlural(noun string) bool {
+	return len(noun) > 3 && (strings.HasSuffix(noun, "s") || strings.HasSuffix(noun, "men") || strings.HasSuffix(noun, "children"))
 }
 
 // relate settles what a word's neighbours show.
