@@ -27,7 +27,7 @@ func (b *build) chineseEntities(tags *tagger.Tagger) *tagger.Tagger {
 		b.labelled(1, "zh-entities-uner", "zh-entities-uner-dev"),
 		b.taught("zh", raw, chineseTaught, 0.3),
 		read(b.labelledPath("zh-entities-written.jsonl"), corpus.Options{Format: corpus.Spans}, 0.1))
-	return train(sentences, tagger.Options{Init: tags, L2: new(1.2), Iterations: 40, MinWeight: 0.02})
+	return train(sentences, tagger.Options{Init: tags, Templates: chineseTemplates, Reads: "upos", L2: new(1.2), Iterations: 40, MinWeight: 0.02})
 }
 
 // englishEntities reads no tags: they add time, and no accuracy to what the clusters give.

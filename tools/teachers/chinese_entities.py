@@ -17,6 +17,7 @@ from grammar import Grammar
 VOTED = {"news": 3200, "kdconv": 700, "crosswoz": 200, "laws": 250, "tatoeba": 900}
 WRITTEN = 40_000
 WRITTEN_A_PASS = 2600
+TITLES = 20_000  # more for the small model, which takes any strange word for a person
 SURNAMES = 150
 LATIN = "0-9A-Za-zÀ-ÿ０-９Ａ-Ｚａ-ｚ"
 TOKEN = re.compile(rf"[{LATIN}]+(?:\.[0-9]+)?|\S")  # near enough to how the product splits for zh-large
@@ -35,7 +36,9 @@ def label(corpora: Path, labelled: Path, sentences: Callable[[str], list[str]], 
     written = [grammar.write() for _ in range(WRITTEN)]
     write_columns(labelled / "zh-entities-uner.tsv", map(spelt, gold))
     write_columns(labelled / "zh-entities-uner-dev.tsv", map(spelt, held_out))
-    write(labelled / "zh-entities-written.jsonl", "".join(json.dumps({"text": text, "label": found}) + "\n" for text, found in written))
+    titles = [grammar.write("any title") for _ in range(TITLES)]
+    records = (json.dumps({"text": text, "label": found}) + "\n" for text, found in written + titles)
+    write(labelled / "zh-entities-written.jsonl", "".join(records))
 
     chance.shuffle(voted)
     traditional = {ord(new): chr(old) for old, new in dictionaries.simplifier(corpora).items()}
@@ -86,6 +89,7 @@ def business_grammar(corpora: Path, gold: list[Rows], english: list[Rows]) -> Gr
         "known organisation": [name for name in names_in(gold, "ORG", "") if len(name) > 3],
         "brand": sorted(name for name in names if HAN_NAME.fullmatch(name) and name not in meanings),
         "latin name": [name for name in names_in(english, "ORG", " ") if LATIN_NAME.fullmatch(name)],
+        "word": [word for _, word, rest in dictionaries.cedict_entries(corpora) if len(word) in (2, 3) and rest[1].islower()],
         "food": terms("food"), "medical": terms("medical"), "software": terms("IT"),
         "car part": [word for word in terms("car") if word[-1] in "器灯泵阀盘轮箱轴网杆"],
     })
