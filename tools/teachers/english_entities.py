@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from columns import Rows, parse_rows, read_columns, read_lines, read_text, write_columns
@@ -53,7 +54,8 @@ def may_have_name(rows: Rows) -> bool:
 
 
 def recased(rows: Rows, chance: random.Random) -> Rows:
-    change = chance.choices([str, str.lower, str.upper], [92, 7, 1])[0]
+    changes: list[Callable[[str], str]] = [str, str.lower, str.upper]
+    change = chance.choices(changes, [92, 7, 1])[0]
     return [(change(word), label) for word, label in rows]
 
 
