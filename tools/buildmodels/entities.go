@@ -17,7 +17,7 @@ var (
 )
 
 // How many characters of raw text the large models label.
-const chineseTaught, englishTaught = 4_000_000, 3_600_000
+const chineseTaught, englishTaught = 3_700_000, 3_600_000
 
 // chineseEntities takes its conventions from the gold sentences, and its breadth from the far more that zh-large labels.
 func (b *build) chineseEntities(tags *tagger.Tagger) *tagger.Tagger {
@@ -25,9 +25,11 @@ func (b *build) chineseEntities(tags *tagger.Tagger) *tagger.Tagger {
 		"zh-raw/laws.txt.gz", "zh-raw/tatoeba.txt.gz")
 	sentences := slices.Concat(
 		b.labelled(1, "zh-entities-uner", "zh-entities-uner-dev"),
-		b.taught("zh", raw, chineseTaught, 0.3),
+		b.taught("zh", raw, chineseTaught, 0.5),
 		read(b.labelledPath("zh-entities-written.jsonl"), corpus.Options{Format: corpus.Spans}, 0.1))
-	return train(sentences, tagger.Options{Init: tags, Templates: chineseTemplates, Reads: "upos", L2: new(1.2), Iterations: 40, MinWeight: 0.02})
+	// L1 sets the size of the stage.
+	o := tagger.Options{Init: tags, Templates: chineseTemplates, Reads: "upos", L1: 0.36, L2: new(0.2), Iterations: 70, MinWeight: 0.07}
+	return train(sentences, o)
 }
 
 // englishEntities reads no tags: they add time, and no accuracy to what the clusters give.

@@ -17,7 +17,8 @@ from grammar import Grammar
 VOTED = {"news": 3200, "kdconv": 700, "crosswoz": 200, "laws": 250, "tatoeba": 900}
 WRITTEN = 40_000
 WRITTEN_A_PASS = 2600
-TITLES = 20_000  # more for the small model, which takes any strange word for a person
+# The small model needs more: it takes any strange word for a person, and whatever stands in a firm's place for a firm.
+TITLES, REMARKS = 20_000, 15_000
 SURNAMES = 150
 LATIN = "0-9A-Za-zÀ-ÿ０-９Ａ-Ｚａ-ｚ"
 TOKEN = re.compile(rf"[{LATIN}]+(?:\.[0-9]+)?|\S")  # near enough to how the product splits for zh-large
@@ -37,7 +38,10 @@ def label(corpora: Path, labelled: Path, sentences: Callable[[str], list[str]], 
     write_columns(labelled / "zh-entities-uner.tsv", map(spelt, gold))
     write_columns(labelled / "zh-entities-uner-dev.tsv", map(spelt, held_out))
     titles = [grammar.write("any title") for _ in range(TITLES)]
-    records = (json.dumps({"text": text, "label": found}) + "\n" for text, found in written + titles)
+    grammar.choices["firm"] = ["{no firm}"]
+    del grammar.types["firm"]
+    remarks = [grammar.write("any remark") for _ in range(REMARKS)]
+    records = (json.dumps({"text": text, "label": found}) + "\n" for text, found in written + titles + remarks)
     write(labelled / "zh-entities-written.jsonl", "".join(records))
 
     chance.shuffle(voted)
