@@ -70,7 +70,7 @@ func (w *worker) decodeAsAsked(d *Doc, tokens []Span, dict *dictionary.Dictionar
 	if err != nil || len(d.matches) == 0 {
 		return l, err
 	}
-	entries := w.entriesToPin(d, tokens)
+	entries := w.entriesToPin(d, tokens, l)
 	if len(entries) == 0 {
 		return l, nil
 	}
@@ -170,7 +170,7 @@ func (w *worker) pinSeparators(n int) {
 // entriesToPin returns the dictionary's entities among some decoded tokens, and its
 // words that are never one. An entry gives way to a longer entity of whole words that
 // the model finds around it, unless entries of that type make up all of that entity.
-func (w *worker) entriesToPin(d *Doc, tokens []Span) (entries []scheme.Span) {
+func (w *worker) entriesToPin(d *Doc, tokens []Span, l Lattice) (entries []scheme.Span) {
 	for _, m := range within(d.matches, tokens) {
 		first, starts := slices.BinarySearchFunc(tokens, m.Start, byStart)
 		last, ends := slices.BinarySearchFunc(tokens, m.End, byEnd)
@@ -188,11 +188,23 @@ func (w *worker) entriesToPin(d *Doc, tokens []Span) (entries []scheme.Span) {
 		}
 		_, starts := slices.BinarySearchFunc(d.matchedWords, tokens[found.Start].Start, byStart)
 		_, ends := slices.BinarySearchFunc(d.matchedWords, tokens[found.End-1].End, byEnd)
-		if uncovered > 0 && starts && ends {
+		outgrows := func(e scheme.Span) bool { return isInside(e) && w.addsDoubtfulCharacter(l, found, e) }
+		if uncovered > 0 && starts && ends && !slices.ContainsFunc(entries, outgrows) {
 			entries = slices.DeleteFunc(entries, isInside)
 		}
 	}
 	return entries
+}
+
+// addsDoubtfulCharacter reports whether a span is only an entry with the character beside it, as
+// comes of a name that the model does not know. A real one, such as 北京市, it is sure of.
+func (w *worker) addsDoubtfulCharacter(l Lattice, found, entry scheme.Span) bool {
+	const sure = 0.9
+	if !w.ReadsCharacters() || entry.Type == dictionary.Never || found.End-found.Start != entry.End-entry.Start+1 {
+		return false
+	}
+	_, err := l.ForwardBackward()
+	return err == nil && w.spanProbability(l, found) < sure
 }
 
 func byStart(s Span, at int) int { return s.Start - at }
