@@ -98,7 +98,7 @@ func TestScores(t *testing.T) {
 		{"UPOS from raw text", raw.Tagged.F1, 95.3},
 		{"UPOS", evaluate("upos", "ewt/test.conllu", corpus.Options{}).Accuracy, 96.2},
 		{"XPOS", evaluate("xpos", "ewt/test.conllu", corpus.Options{Label: "xpos"}).Accuracy, 95.5},
-		{"entities", evaluate("entities", "entities/en-test.iob2", corpus.Options{WordColumn: "1", Label: "2"}).Spans.F1, 72},
+		{"entities", evaluate("entities", "entities/en-test.iob2", corpus.Options{WordColumn: "1", Label: "2"}).Spans.F1, 77},
 	} {
 		t.Logf("%s: %.2f", c.name, 100*c.score)
 		if 100*c.score < c.floor {

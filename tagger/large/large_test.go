@@ -88,7 +88,7 @@ func TestRealChinese(t *testing.T) {
 	}
 	listed := m.WithDict(must(tokenize.ReadDictionary(strings.NewReader("和服 ORG\n"), "names", tokenize.DictionaryOptions{})))
 	wantEntities(t, listed, "产品和服务都好，和服也好。", "和服/ORG")
-	wantScore(t, m, "entities/zh-test.iob2", 85)
+	wantScore(t, m, "entities/zh-test.iob2", 87.5)
 
 	for _, correction := range []string{
 		"我 O\n喝 O\n了 O\n生 B-DRINK\n椰 I-DRINK\n拿 I-DRINK\n铁 I-DRINK\n。 O\n",

@@ -35,9 +35,9 @@ func TestWordsToOtherStandards(t *testing.T) {
 func TestEntityScores(t *testing.T) {
 	m := must(must(Load()).WithStage("entities"))
 	wikipedia := readCorpus(t, "entities/zh-test.iob2", corpus.Options{WordColumn: "1", Label: "2"})
-	wantScore(t, "Wikipedia", must(m.EvaluateEntities(t.Context(), wikipedia)).Spans.F1, 73)
+	wantScore(t, "Wikipedia", must(m.EvaluateEntities(t.Context(), wikipedia)).Spans.F1, 79)
 	news := readCorpus(t, "zh-standards/news-entities.tsv", corpus.Options{})
-	wantScore(t, "news", must(m.EvaluateEntities(t.Context(), news)).Spans.F1, 77)
+	wantScore(t, "news", must(m.EvaluateEntities(t.Context(), news)).Spans.F1, 79)
 }
 
 func TestTrainingOnGSDSimpGivesItsStandard(t *testing.T) {

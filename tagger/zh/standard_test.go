@@ -57,3 +57,17 @@ func TestLatinNamesAreEntitiesAndProductsAreNot(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestEntitiesInBusinessText(t *testing.T) {
+	for text, want := range map[string]string{
+		"承租方：远帆（苏州）精密仪器有限公司": "远帆（苏州）精密仪器有限公司/ORG",
+		"韩版高腰显瘦百褶裙女春":        "",
+		"他在南京上班":             "南京/LOC",
+		"患者右腕部肿痛两周。":         "",
+		"她去年从Oracle跳槽到了携程。":  "Oracle/ORG 携程/ORG",
+	} {
+		if got := strings.Join(slashed(must(Entities(text))), " "); got != want {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}
