@@ -8,7 +8,7 @@ import (
 	"github.com/seqtag/seqtag/tagger"
 )
 
-// The built-in stages have leaner templates than a user's, for speed. Their data makes up for it.
+// The Chinese templates read no tags, which halves their time. The data makes up for it.
 var (
 	//go:embed zh-entities.template
 	chineseTemplates string
@@ -44,6 +44,6 @@ func (b *build) englishEntities(tags *tagger.Tagger) *tagger.Tagger {
 	sentences = slices.Concat(sentences, varied(sentences, 3, withWordAsCompany(sentences)),
 		varied(sentences, 10, inLowerCase), varied(sentences, 40, inCapitals), varied(sentences, 100, withEmoji("O")))
 	o := tagger.Options{Init: tags, Templates: englishTemplates, Reads: "none", Unknown: unknown,
-		L1: 0.3, L2: new(0.4), Iterations: 60, MinWeight: 0.08}
+		L1: 0.33, L2: new(0.4), Iterations: 70, MinWeight: 0.09}
 	return train(sentences, o)
 }
