@@ -14,4 +14,6 @@ dependencies:
   - spacy-model-zh_core_web_md=3.8.0
   - spacy-pkuseg=1.0.1
   - thinc=8.3.11
-  - transformers=5.27.1
+  - pip
+  - pip:
+      - transformers==5.27.1
