@@ -22,6 +22,10 @@ type call struct {
 	start              int // of the piece in source
 	unwrapped, cleaned plaintext.Origin
 
+	// answeredBy, unless nil, is the pipeline of the only clause, which a lookahead has taken through it.
+	answeredBy *stage.Pipeline
+	alone      [1]*stage.Doc
+
 	clauses []tokenize.Clause
 	words   []layer.Span
 	indexer indexer
@@ -37,9 +41,15 @@ func newCall(text string) *call {
 }
 
 func (c *call) release() {
-	c.Reset("") // so that the pool does not keep the text alive
-	c.source, c.plain, c.indexer.text = "", "", ""
+	c.forget()
 	calls.Put(c)
+}
+
+// forget lets go of the text, which an idle call would keep alive.
+func (c *call) forget() {
+	c.Reset("")
+	c.source, c.plain, c.indexer.text = "", "", ""
+	c.answeredBy = nil
 }
 
 // read starts on a piece of a text, whose lines may have to be joined.
@@ -55,6 +65,9 @@ func (c *call) read(source string, piece layer.Span, unwrap bool) {
 
 // eachClause makes each stretch in one language the document, for its pipeline.
 func (c *call) eachClause(m *model, visit func(*stage.Pipeline) error) error {
+	if c.answeredBy != nil {
+		return visit(c.answeredBy)
+	}
 	if m.pipeline != nil {
 		c.Reset(c.plain)
 		return visit(m.pipeline)
@@ -113,13 +126,22 @@ func (c *call) appendTokens(dst []Token) []Token {
 	return dst
 }
 
-// A step fills a document with tokens.
-type step func(*stage.Pipeline, *stage.Doc) error
+// A step fills documents with tokens or entities.
+type step func(*stage.Pipeline, ...*stage.Doc) error
+
+// take takes the document through a step, unless that has been done.
+func (c *call) take(run step, p *stage.Pipeline) error {
+	if c.answeredBy != nil {
+		return nil
+	}
+	c.alone[0] = &c.Doc
+	return run(p, c.alone[:]...)
+}
 
 func (c *call) appendAll(dst []Token, m *model, run step) ([]Token, error) {
 	all := dst
 	err := c.eachClause(m, func(p *stage.Pipeline) error {
-		err := run(p, &c.Doc)
+		err := c.take(run, p)
 		if err == nil {
 			all = c.appendTokens(all)
 		}

@@ -81,7 +81,7 @@ func (g *merger) addPiece(c *call) error {
 		}
 		_, err := g.entityStage(p)
 		if err == nil {
-			err = p.FindEntities(&c.Doc, g.weighs)
+			err = c.take(findEntities(g.weighs), p)
 			g.probability *= c.Probability
 		}
 		for i := 0; i < len(c.Entities) && err == nil; i++ {
@@ -95,6 +95,13 @@ func (g *merger) addPiece(c *call) error {
 		}
 		return err
 	})
+}
+
+func findEntities(weigh bool) step {
+	if weigh {
+		return func(p *stage.Pipeline, docs ...*stage.Doc) error { return p.FindEntities(true, docs...) }
+	}
+	return func(p *stage.Pipeline, docs ...*stage.Doc) error { return p.FindEntities(false, docs...) }
 }
 
 func isName(entityType string) bool {

@@ -50,6 +50,7 @@ type Writer struct {
 	options WriterOptions
 	model   *model
 	stream  Stream
+	ahead   lookahead
 	merger  merger
 	out     io.Writer
 	raw     *corpus.TextWriter
@@ -71,12 +72,21 @@ func NewWriter(ctx context.Context, out io.Writer, m Model, o WriterOptions) *Wr
 	}
 }
 
-// Expect says which sentences Write will get next. No answer depends on it, but a model
-// with an encoder can then encode many at once, which is faster.
+// Expect says which sentences Write will get next, and keeps them until then. No answer
+// depends on it, but the model can then take many at once, which is faster.
 func (w *Writer) Expect(sentences []corpus.Sentence) {
-	if p := w.model.pipeline; p == nil || !p.HasEncoder() || w.options.Append != nil {
-		return
+	w.ahead.expect(nil, nil)
+	switch p := w.model.pipeline; {
+	case w.options.Append != nil:
+	case p != nil && p.HasEncoder():
+		w.rehearse(sentences)
+	case w.step() != nil && len(sentences) > 1:
+		w.ahead.expect(sentences, w.step())
 	}
+}
+
+// rehearse has the encoder read all the sentences.
+func (w *Writer) rehearse(sentences []corpus.Sentence) {
 	options, out, raw, split := w.options, w.out, w.raw, w.split
 	defer func() { w.options, w.out, w.raw, w.split = options, out, raw, split }()
 	w.out = io.Discard
@@ -95,7 +105,7 @@ func (w *Writer) Write(s *corpus.Sentence) error {
 	if o.Append != nil {
 		return w.writeAppended(s)
 	}
-	if o.Answer == Masked || o.Answer == Labels && o.Format == corpus.Spans && o.NBest == 0 {
+	if w.findsEntities() {
 		return w.writeEntities(s)
 	}
 	if o.Answer == Labels && isSplit(s) {
@@ -113,15 +123,49 @@ func (w *Writer) Write(s *corpus.Sentence) error {
 	switch {
 	case o.Answer == SearchTerms:
 		err = w.writeTerms(s.Text)
-	case o.Answer == Labels && (o.NBest > 0 || o.Marginals || !o.Format.HasLines() || w.listsEntities() || w.listsColumns()):
+	case w.analyzes():
 		nBest, err = w.writeAnalyses(s)
+	case o.Format.HasLines():
+		err = w.eachPiece(s.Text, w.writePiece)
 	default:
-		err = w.stream.eachPiece(s.Text, usualPiece, w.writePiece)
+		err = w.eachPiece(s.Text, w.writeSentences)
 	}
 	if err != nil {
 		return atLine(s, err)
 	}
 	return w.raw.End(nBest)
+}
+
+func (w *Writer) findsEntities() bool {
+	o := &w.options
+	return o.Answer == Masked || o.Answer == Labels && o.Format == corpus.Spans && o.NBest == 0
+}
+
+// analyzes reports whether the labels of raw text need a Query.
+func (w *Writer) analyzes() bool {
+	o := &w.options
+	return o.Answer == Labels && (o.NBest > 0 || o.Marginals || !o.Format.HasLines() || w.listsEntities() || w.listsColumns())
+}
+
+// step returns what gives all the answer to a piece of raw text, or nil if none does.
+func (w *Writer) step() step {
+	switch o := &w.options; {
+	case w.findsEntities():
+		return findEntities(o.Marginals)
+	case o.Answer == Words && o.Format.HasLines():
+		return (*stage.Pipeline).Split
+	case o.Answer == Labels && !w.analyzes():
+		return (*stage.Pipeline).Tag
+	}
+	return nil
+}
+
+// eachPiece visits a call for each piece of a text.
+func (w *Writer) eachPiece(text string, visit func(*call) error) error {
+	if c := w.ahead.answered(&w.stream, text); c != nil {
+		return visit(c)
+	}
+	return w.stream.eachPiece(text, usualPiece, func() error { return visit(&w.stream.call) })
 }
 
 func isSplit(s *corpus.Sentence) bool { return s.Len() > 0 || s.Format != corpus.Text && s.Text == "" }
@@ -175,26 +219,21 @@ func (w *Writer) query(from corpus.Format) Query {
 var treebankStages = []string{stage.UPOSName, stage.XPOSName}
 
 // writePiece writes straight from the document.
-func (w *Writer) writePiece() error {
-	o, c := &w.options, &w.stream.call
-	if o.Answer == Words && !o.Format.HasLines() {
-		return c.eachSentence(w.model, func(words []layer.Span) error { return w.raw.Add(w.place(words), nil) })
-	}
+func (w *Writer) writePiece(c *call) error {
 	return c.eachClause(w.model, func(p *stage.Pipeline) error {
-		run := p.Tag
-		if o.Answer == Words {
-			run = p.Split
-		}
-		if err := run(&c.Doc); err != nil {
+		if err := c.take(w.step(), p); err != nil {
 			return err
 		}
-		return w.raw.AddNumbered(w.place(c.Tokens), c.Labels, c.Names)
+		return w.raw.AddNumbered(w.place(c, c.Tokens), c.Labels, c.Names)
 	})
 }
 
-// place returns where some of the document's tokens are in the caller's text.
-func (w *Writer) place(tokens []layer.Span) []corpus.Offsets {
-	c := &w.stream.call
+func (w *Writer) writeSentences(c *call) error {
+	return c.eachSentence(w.model, func(words []layer.Span) error { return w.raw.Add(w.place(c, words), nil) })
+}
+
+// place returns where some of a call's tokens are in the caller's text.
+func (w *Writer) place(c *call, tokens []layer.Span) []corpus.Offsets {
 	places, by := vec.Resize(&w.places, len(tokens)), c.start+c.offset
 	for i, token := range tokens {
 		places[i] = corpus.Offsets(token.Moved(by))

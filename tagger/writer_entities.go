@@ -15,9 +15,7 @@ func (w *Writer) writeEntities(s *corpus.Sentence) error {
 	o := &w.options
 	g := &w.merger
 	*g = merger{model: w.model, text: s.Text, paragraphs: o.Paragraphs, weighs: o.Marginals, probability: 1, isStrict: true}
-	addSpans := func() error {
-		return w.stream.eachPiece(g.text, usualPiece, func() error { return g.addPiece(&w.stream.call) })
-	}
+	addSpans := func() error { return w.eachPiece(g.text, g.addPiece) }
 	if isSplit(s) {
 		// Rules need Chinese as it is written, without spaces.
 		isSpaced := func() bool {

@@ -27,7 +27,7 @@ func (e readError) Unwrap() error { return e.error }
 // The sizes of a batch, in bytes.
 const (
 	usualInput   = 32 << 10
-	leastInput   = 8 << 10
+	leastInput   = 4 << 10
 	encoderInput = 2 << 10 // a tenth of a second's work, so that threads finish together
 	largeInput   = 1 << 20 // no other batch is read until this one is written
 	mostOutput   = 1 << 20 // the batch then waits for its turn to be written
@@ -99,7 +99,7 @@ func stream(in source, out *command.Output, threads, batchSize int, newConverter
 }
 
 func streamInParallel(in source, out *command.Output, threads, batchSize int, newConverter func(io.Writer) converter) error {
-	inFlight := 2*threads + 4
+	inFlight := threads + 6
 	batchSize = min(batchSize, max(2*usualInput/threads, leastInput)) // many threads then take little more memory than two
 	free := make(chan *batch, inFlight)
 	todo := make(chan *batch, inFlight)

@@ -19,12 +19,15 @@ type Term struct {
 }
 
 // Of returns the term of a string.
-func Of(s string) Term {
-	t := Term{KeyOf(s), powers[len(s)%len(powers)]}
-	for range len(s) / len(powers) {
-		t.Power *= powers[len(powers)-1] * base
+func Of(s string) Term { return Term{KeyOf(s), PowerOf(len(s))} }
+
+// PowerOf returns the Power of a string of so many bytes.
+func PowerOf(size int) uint64 {
+	power := powers[uint(size)%uint(len(powers))]
+	for ; size >= len(powers); size -= len(powers) {
+		power *= powers[len(powers)-1] * base
 	}
-	return t
+	return power
 }
 
 var powers = func() (powers [64]uint64) {

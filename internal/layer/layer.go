@@ -59,14 +59,16 @@ func Constant(values ...string) Column {
 
 // A Builder makes columns of strings, and reuses its memory.
 type Builder struct {
-	text  []byte
-	spans []Span
+	text    []byte
+	spans   []Span
+	numbers []int
 }
 
 // Reset frees the columns made so far, and the strings taken from them, to be overwritten.
 func (b *Builder) Reset() {
 	b.text = b.text[:0]
 	b.spans = b.spans[:0]
+	b.numbers = b.numbers[:0]
 }
 
 // Column returns a column with a token for each value.
@@ -76,5 +78,38 @@ func (b *Builder) Column(values []string) Column {
 		b.spans = append(b.spans, Span{len(b.text), len(b.text) + len(value)})
 		b.text = append(b.text, value...)
 	}
-	return Column{Text: unsafe.String(unsafe.SliceData(b.text), len(b.text)), Values: b.spans[first:]}
+	return Column{Text: b.textSoFar(), Values: b.spans[first:]}
 }
+
+// Join returns a column with the tokens of some others, which are of one kind and have
+// their values in the order of their texts.
+func (b *Builder) Join(columns []*Column) Column {
+	firstSpan, firstNumber := len(b.spans), len(b.numbers)
+	joined := *columns[0]
+	for _, c := range columns {
+		before := len(b.spans) - firstSpan
+		b.numbers = append(b.numbers, c.Numbers...)
+		if c.IsConstant || len(c.Values) == 0 {
+			continue
+		}
+		for t := len(b.numbers) - len(c.Numbers); t < len(b.numbers); t++ {
+			b.numbers[t] += before
+		}
+		start := c.Values[0].Start
+		by := len(b.text) - start
+		b.text = append(b.text, c.Text[start:c.Values[len(c.Values)-1].End]...)
+		b.spans = append(b.spans, c.Values...)
+		for i, added := 0, b.spans[firstSpan+before:]; i < len(added); i++ {
+			added[i] = added[i].Moved(by)
+		}
+	}
+	if !joined.IsConstant {
+		joined.Text, joined.Values = b.textSoFar(), b.spans[firstSpan:]
+	}
+	if joined.Numbers != nil {
+		joined.Numbers = b.numbers[firstNumber:]
+	}
+	return joined
+}
+
+func (b *Builder) textSoFar() string { return unsafe.String(unsafe.SliceData(b.text), len(b.text)) }

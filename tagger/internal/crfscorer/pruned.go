@@ -197,7 +197,7 @@ func (f *adder) shortlist(list *stage.Shortlist, columns []layer.Column, s *corp
 		}
 	} else {
 		clear(cells)
-		f.expander.AddScores(cells)
+		vec.Add(cells, f.expander.Scores())
 	}
 	f.pruner.Pruning = f.listed.Pruning
 	f.pruner.Reset(&list.Sparse, n, list.Mask)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/seqtag/seqtag/corpus"
 	"github.com/seqtag/seqtag/internal/keys"
+	"github.com/seqtag/seqtag/internal/layer"
+	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/models/crf"
 	"github.com/seqtag/seqtag/models/lattice"
 	"github.com/seqtag/seqtag/tagger/internal/stage"
@@ -64,9 +66,16 @@ func (sc *Scorer) NewAdder() stage.Adder { return sc.newAdder() }
 
 type adder struct {
 	*Scorer
-	columns  columnReader
-	expander *template.Expander
-	hasEdges bool
+	columns   columnReader
+	expander  *template.Expander
+	hasEdges  bool
+	takesRuns bool
+
+	// The scores of the table, in the one form that it has, and the position of each sentence if they are a run's.
+	steps     []int16
+	scores    []float64
+	starts    []int
+	sentences [][]layer.Column
 
 	stateItems, edgeItems crf.Items
 	instance              crf.Instance
@@ -77,10 +86,49 @@ type adder struct {
 }
 
 func (sc *Scorer) newAdder() *adder {
-	return &adder{Scorer: sc, columns: newColumnReader(sc.Templates), expander: sc.engine().NewExpander(), hasEdges: sc.hasEdges()}
+	f := &adder{Scorer: sc, columns: newColumnReader(sc.Templates), expander: sc.engine().NewExpander(), hasEdges: sc.hasEdges()}
+	f.takesRuns = sc.Templates.TakesRuns() && !f.hasEdges && len(sc.Functions) == 0 && sc.listed.Pruning == nil
+	return f
+}
+
+// TakesRuns implements stage.RunAdder.
+func (f *adder) TakesRuns() bool { return f.takesRuns }
+
+// Expect implements stage.RunAdder.
+func (f *adder) Expect(run []stage.Instance) {
+	f.starts = nil
+	for i := range vec.Resize(&f.sentences, len(run)) {
+		if f.sentences[i] = run[i].Columns; len(run[i].Columns) < len(f.columns.columns) {
+			return
+		}
+	}
+	f.starts = f.expander.LoadRun(f.sentences)
+	f.sumTable()
+}
+
+func (f *adder) sumTable() {
+	if f.table.Narrow() {
+		f.steps = f.expander.Steps()
+	} else {
+		f.scores = f.expander.Scores()
+	}
+}
+
+// addTable adds the sums from a position on.
+func (f *adder) addTable(l *lattice.Lattice, start int) {
+	if first := start * vec.Stride(f.listed.Labels); f.table.Narrow() {
+		l.AddSteps(f.steps[first:], f.table.Step())
+	} else {
+		vec.Add(l.States(), f.scores[first:])
+	}
 }
 
 func (f *adder) AddScores(scores stage.Lattice, in *stage.Instance) error {
+	if in.InRun > 0 && f.starts != nil {
+		f.addTable(scores.(*lattice.Lattice), f.starts[in.InRun-1])
+		return nil
+	}
+	f.starts = nil
 	columns, err := f.columns.complete(in.Columns, in.Source)
 	if err != nil || in.Len() == 0 {
 		return err
@@ -96,11 +144,8 @@ func (f *adder) AddScores(scores stage.Lattice, in *stage.Instance) error {
 		f.shortlist(scores.(*stage.Shortlist), columns, s)
 		return f.err
 	}
-	if f.table.Narrow() {
-		l.AddSteps(f.expander.Steps(), f.table.Step())
-	} else {
-		f.expander.AddScores(l.States())
-	}
+	f.sumTable()
+	f.addTable(l, 0)
 	if f.hasEdges || f.hasOwn(s) {
 		f.addListed(l, s, in.Len())
 	}

@@ -10,7 +10,7 @@ type Span = layer.Span
 // AppendGraphemes appends each grapheme that is not white space.
 func AppendGraphemes(dst []Span, text string) []Span {
 	for start := skipSpace(text, 0); start < len(text); {
-		for ; isWideAt(text, start) && isWideAt(text, start+hanLen); start += hanLen {
+		for last := wideEnd(text, start) - hanLen; start < last; start += hanLen {
 			dst = append(dst, Span{Start: start, End: start + hanLen})
 		}
 		end := graphemeEnd(text, start)
@@ -20,14 +20,16 @@ func AppendGraphemes(dst []Span, text string) []Span {
 	return dst
 }
 
-// isWideAt reports whether a common character or mark of Chinese is at i. Two in a row are never one grapheme.
-func isWideAt(text string, i int) bool {
-	if i+hanLen > len(text) {
-		return false
+// wideEnd passes over the common characters and marks of Chinese. Two in a row are never one grapheme.
+func wideEnd(text string, i int) int {
+	for ; i+hanLen <= len(text); i += hanLen {
+		first, second, third := text[i], text[i+1], text[i+2]
+		isHan := first-0xE4 < 6 && (second^0x80)|(third^0x80) < 0x40
+		if !isHan && !((first == 0xEF && second == 0xBC || first == 0xE3 && second == 0x80) && third-0x81 < 0x29) {
+			break
+		}
 	}
-	first, second := text[i], text[i+1]
-	isHan, isMark := first-0xE4 < 6 && second&0xC0 == 0x80, first == 0xEF && second == 0xBC || first == 0xE3 && second == 0x80
-	return isHan && text[i+2]&0xC0 == 0x80 || isMark && text[i+2]-0x81 < 0x29
+	return i
 }
 
 // AppendFields appends what lies between white space.

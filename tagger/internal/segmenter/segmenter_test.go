@@ -185,6 +185,23 @@ func TestAssemblyAgreesWithPlainGo(t *testing.T) {
 	}
 }
 
+func TestTextsSplitTogetherAsTheyDoAlone(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 5))
+	for range 10 {
+		m := randomModel(t, random)
+		texts := make([]stage.Splitting, 400)
+		for i := range texts {
+			texts[i].Text = randomText(random, [][]string{words, words[:10], oddities}[i%3], random.IntN(12)+random.IntN(50)/49*random.IntN(window))
+		}
+		m.SplitEach(texts)
+		for _, got := range texts {
+			if want := m.AppendWords(nil, got.Text); !slices.Equal(got.Words, want) {
+				t.Fatalf("%q: words %v, want %v", got.Text, got.Words, want)
+			}
+		}
+	}
+}
+
 func TestTheTwinHasOnePathForEachSplit(t *testing.T) {
 	w := randomModel(t, rand.New(rand.NewPCG(2, 2))).twinOf("人山人海山山，水水")
 	if paths, err := w.NBest(1000); err != nil || len(paths) != 1<<5*2 {
@@ -291,8 +308,12 @@ func TestAForgedModelStillSplitsTheWholeText(t *testing.T) {
 			continue
 		}
 		var joined strings.Builder
-		for _, word := range forged.AppendWords(nil, text) {
-			joined.WriteString(word.In(text))
+		texts := []stage.Splitting{{Text: text[:12]}, {Text: text[12:30]}, {Text: text[30:]}}
+		forged.SplitEach(texts)
+		for _, part := range texts {
+			for _, word := range part.Words {
+				joined.WriteString(word.In(part.Text))
+			}
 		}
 		if _, err := forged.Strongest(2); err != nil || joined.String() != text {
 			t.Fatalf("the words make %q (%v)", joined.String(), err)

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/seqtag/seqtag/internal/layer"
+	"github.com/seqtag/seqtag/tagger/internal/stage"
 )
 
 // A long text is split a window of pieces at a time. Words near a window's end are
@@ -48,8 +49,9 @@ type search struct {
 	n      int
 	walks  [places]uint16 // the pieces at which a longer gram may start
 
-	long    [places][maxGram + 1]int8 // the scores of words past shortWord, by start and size
-	hasLong bool                      // one of them counts
+	long       [places][maxGram + 1]int8 // the scores of words past shortWord, by start and size
+	longStarts []int                     // of those that count
+	edges      []int                     // the piece after each text, when the window has several
 }
 
 var searches = sync.Pool{New: func() any { return new(search) }}
@@ -62,24 +64,66 @@ func (m *model) AppendWords(dst []layer.Span, text string) []layer.Span {
 	return dst
 }
 
+// SplitEach implements stage.WordScorer.
+func (m *model) SplitEach(texts []stage.Splitting) {
+	s := searches.Get().(*search)
+	for len(texts) > 0 {
+		texts = texts[s.splitSome(m, texts):]
+	}
+	searches.Put(s)
+}
+
+// splitSome takes the texts that fit in a window, or else the first, and returns how many that
+// is. They share an edge, across which there is no gram, so one pass finds the grams of all.
+func (s *search) splitSome(m *model, texts []stage.Splitting) int {
+	s.edges = s.edges[:0]
+	for last := 0; len(s.edges) < len(texts) && last < window; last = s.n + 1 {
+		text := texts[len(s.edges)].Text
+		n, stop := m.scan(s.pieces[last+1:window+1], text, 0)
+		if stop < len(text) {
+			break
+		}
+		s.endAt(last+n, stop)
+		s.edges = append(s.edges, s.n+1)
+	}
+	if len(s.edges) == 0 {
+		texts[0].Words = s.split(m, texts[0].Words, texts[0].Text)
+		return 1
+	}
+	s.findGrams(m)
+	before := 0
+	for i, after := range s.edges {
+		n := after - before - 1
+		s.choose(before, n)
+		texts[i].Words, _ = s.appendWords(texts[i].Words, before, 1, n)
+		before = after
+	}
+	return len(s.edges)
+}
+
+// endAt makes piece n the last, before a place in the text.
+func (s *search) endAt(n, stop int) {
+	s.n = n
+	end := &s.pieces[n+1]
+	end.Start, end.End, end.symbol = stop, math.MaxInt, edge
+}
+
 func (s *search) split(m *model, dst []layer.Span, text string) []layer.Span {
 	for from, done := 0, 0; ; {
 		n, stop := m.scan(s.pieces[1:window+1], text, from)
-		s.n = n
-		end := &s.pieces[n+1]
-		end.Start, end.End, end.symbol = stop, math.MaxInt, edge
+		s.endAt(n, stop)
 		s.findGrams(m)
-		s.choose()
+		s.choose(0, n)
 		first := 1
 		for s.pieces[first].End <= done {
 			first++
 		}
 		s.pieces[first].Start = max(s.pieces[first].Start, done)
 		if stop == len(text) {
-			dst, _ = s.appendWords(dst, first, n)
+			dst, _ = s.appendWords(dst, 0, first, n)
 			return dst
 		}
-		dst, first = s.appendWords(dst, first, n-overlap)
+		dst, first = s.appendWords(dst, 0, first, n-overlap)
 		from, done = s.pieces[first-maxGram].Start, s.pieces[first].Start
 	}
 }
@@ -92,7 +136,7 @@ func (s *search) findGrams(m *model) {
 	} else {
 		n = s.findPairsPlain(m)
 	}
-	s.hasLong = false
+	s.longStarts = s.longStarts[:0]
 	for size := 3; n > 0 && size < len(m.grams)+2; size++ {
 		if t := &m.grams[size-2]; hasAssembly && size <= shortWord {
 			n = findLongerAsm(&s.pieces[0].Start, s.walks[:n], t.factor, t.homes, t.displacements, t.records, size)
@@ -102,24 +146,26 @@ func (s *search) findGrams(m *model) {
 	}
 }
 
-func (s *search) choose() {
+// choose finds the best split of the n pieces after an edge, from which their places then count.
+func (s *search) choose(before, n int) {
 	// Even where a forged model's sums overflow, no word can pass the end.
-	never := int32(math.MinInt32/2 + s.n + 1)
-	if hasAssembly && !s.hasLong {
-		chooseAsm(&s.pieces[0].Start, s.n, never)
+	never := int32(math.MinInt32/2 + n + 1)
+	hasLong := slices.ContainsFunc(s.longStarts, func(i int) bool { return before < i && i <= before+n })
+	if hasAssembly && !hasLong {
+		chooseAsm(&s.pieces[before].Start, n, never)
 	} else {
-		s.choosePlain(never)
+		s.choosePlain(before, n, never)
 	}
 }
 
-// appendWords appends the best words that start from one piece up to another, and returns the piece after them.
-func (s *search) appendWords(dst []layer.Span, first, last int) ([]layer.Span, int) {
+// appendWords appends the best words that start from one place after an edge up to another, and returns the place after them.
+func (s *search) appendWords(dst []layer.Span, before, first, last int) ([]layer.Span, int) {
 	n, i := len(dst), uint32(first)
 	dst = slices.Grow(dst, last)[:n+last]
-	for ; i <= uint32(last); n++ {
-		p := &s.pieces[i%places]
+	for offset := uint32(before); i <= uint32(last); n++ {
+		p := &s.pieces[(offset+i)%places]
 		i = p.next % places
-		dst[n] = layer.Span{Start: p.Start, End: s.pieces[(i-1)%places].End}
+		dst[n] = layer.Span{Start: p.Start, End: s.pieces[(offset+i-1)%places].End}
 	}
 	return dst[:n], int(i)
 }

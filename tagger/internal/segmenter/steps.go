@@ -64,7 +64,9 @@ func (s *search) findLongerPlain(grams *table, n, size int) (kept int) {
 			p.words[size-3] = byte(r)
 		} else {
 			s.long[i][size], p.longest = r.score(asWord), uint16(size)
-			s.hasLong = s.hasLong || r.score(asWord) > 0
+			if r.score(asWord) > 0 {
+				s.longStarts = append(s.longStarts, int(i))
+			}
 		}
 	}
 	return kept
@@ -75,15 +77,15 @@ func (s *search) findLongerPlain(grams *table, n, size int) (kept int) {
 //	best[i] = cut at i + max over j of (word from i to j + best[j])
 //
 // The place j rides in the low bits, so max picks both.
-func (s *search) choosePlain(never int32) {
-	end := s.n + 1
+func (s *search) choosePlain(from, n int, never int32) {
+	pieces, long, end := s.pieces[from:], s.long[from:], n+1
 	for j := range shortWord {
-		s.pieces[end+j].best = never
+		pieces[end+j].best = never
 	}
-	s.pieces[end].best = int32(end)
+	pieces[end].best = int32(end)
 	far := never // the best of the cuts past a short word, where an unknown word scores 0
-	for i := s.n; i > 0; i-- {
-		around := (*[shortWord + 2]piece)(s.pieces[i-1:])
+	for i := n; i > 0; i-- {
+		around := (*[shortWord + 2]piece)(pieces[i-1:])
 		before, here := &around[0], &around[1]
 		one := signed(here.scores[asWord]) + signed(before.scores[nextAlone]) + signed(before.pair[lastAlone])
 		two := signed(here.pair[asWord]) + signed(here.scores[firstOf2]) + signed(around[2].scores[lastOf2])
@@ -92,7 +94,7 @@ func (s *search) choosePlain(never int32) {
 		most := max(far, around[5].best+four<<placeBits, around[4].best+three<<placeBits,
 			around[3].best+two<<placeBits, around[2].best+one<<placeBits)
 		for size := shortWord + 1; size <= int(here.longest) && i+size <= end; size++ {
-			most = max(most, s.pieces[i+size].best+int32(s.long[i][size])<<placeBits)
+			most = max(most, pieces[i+size].best+int32(long[i][size])<<placeBits)
 		}
 		cut := here.cut + signed(before.scores[cutAfter]) + signed(here.scores[cutBefore]) +
 			signed(before.pair[cutInside]) + signed(here.pair[cutBefore])

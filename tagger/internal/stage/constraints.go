@@ -123,7 +123,7 @@ func (w *worker) pinTags(d *Doc, tokens []Span, dict *dictionary.Dictionary) {
 
 // pinNumerals tags the spelled numbers that training never showed, which would pass for names.
 func (w *worker) pinNumerals(d *Doc, tokens []Span) {
-	if _, has := w.ids["NUM"]; !has {
+	if !w.tagsNumerals || len(tokens) == 0 || ascii.IsAll(d.textOf(tokens)) {
 		return
 	}
 	for t := numeral.Next(d.Text, tokens, 0); t < len(tokens); t = numeral.Next(d.Text, tokens, t+1) {

@@ -31,8 +31,10 @@ const (
 type worker struct {
 	*Stage
 	adder       Adder
-	doc         *Doc // that the instance is part of, or nil
-	instance    Instance
+	doc         *Doc      // that the instance is part of, or nil
+	instance    *Instance // its own, or one of the run
+	own         Instance
+	run         run
 	firstOrder  lattice.Lattice
 	secondOrder lattice.SecondOrder
 	shortlist   *Shortlist
@@ -49,12 +51,12 @@ type worker struct {
 func (st *Stage) borrow() *worker {
 	w := st.workers.Get().(*worker)
 	w.constraints.reset()
+	w.instance = &w.own
 	return w
 }
 
 func (st *Stage) release(w *worker) {
-	clear(w.instance.Columns) // so that the pool does not keep the text alive
-	w.instance.Source = nil
+	w.own.release()
 	w.doc = nil
 	st.workers.Put(w)
 }
@@ -62,15 +64,13 @@ func (st *Stage) release(w *worker) {
 // decode leaves in w.path the best labels of some tokens, under the worker's constraints.
 // The lattice has a position for each token.
 func (w *worker) decode(d *Doc, tokens []Span) (l Lattice, err error) {
-	in := &w.instance
 	w.doc = d
-	if len(w.description.Functions) == 0 {
-		in.wanted = w.description.Columns
-	}
-	if err := w.Kind.(Labeller).Show(in, &w.Definition, d, tokens); err != nil {
+	if r := &w.run; r.next < len(r.instances) && w.instance != &r.instances[r.next] {
+		w.instance = &r.instances[r.next]
+	} else if err := w.show(w.instance, d, tokens); err != nil {
 		return nil, err
 	}
-	if in.Len() == len(tokens) {
+	if w.instance.Len() == len(tokens) {
 		l, err = w.best(w.allowed)
 	} else {
 		l, err = w.bestOfWords()
@@ -81,11 +81,19 @@ func (w *worker) decode(d *Doc, tokens []Span) (l Lattice, err error) {
 	return l, nil
 }
 
+func (w *worker) show(in *Instance, d *Doc, tokens []Span) error {
+	in.InRun = 0
+	if len(w.description.Functions) == 0 {
+		in.wanted = w.description.Columns
+	}
+	return w.Kind.(Labeller).Show(in, &w.Definition, d, tokens)
+}
+
 // Decode returns the lattice and the best labels of a sentence as the scorer sees it,
 // with what the stage's inputs say. Allowed is empty, or has each token's possible labels.
 func (st *Stage) Decode(s *corpus.Sentence, allowed [][]int) (Lattice, []int, error) {
 	w := &worker{Stage: st, adder: st.Scorer.NewAdder()}
-	w.instance = Instance{Columns: []layer.Column{new(layer.Builder).Column(s.Words)}, Source: s}
+	w.instance = &Instance{Columns: []layer.Column{new(layer.Builder).Column(s.Words)}, Source: s}
 	l, err := w.best(allowed)
 	return l, w.path, err
 }
@@ -101,7 +109,7 @@ func (w *worker) best(allowed [][]int) (Lattice, error) {
 
 // score returns the lattice of the worker's instance.
 func (w *worker) score(allowed [][]int) (Lattice, error) {
-	in, n := &w.instance, w.instance.Len()
+	in, n := w.instance, w.instance.Len()
 	if limit := min(MaxSentenceTokens, maxSentenceCells/len(w.Labels)); n > limit {
 		return nil, fmt.Errorf("the sentence has %d tokens, and the limit for this model is %d: "+
 			"check that line ends or blank lines separate the sentences", n, limit)

@@ -49,6 +49,7 @@ type Doc struct {
 	// Memory that the above are cut from.
 	words, pieces []Span
 	numbers       []int
+	splittings    []Splitting
 	strings       layer.Builder
 	matcher       dictionary.Matcher
 }

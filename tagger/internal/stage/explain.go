@@ -23,7 +23,7 @@ func (p *Pipeline) Sentence(text string) (*corpus.Sentence, error) {
 		return nil, errRules
 	}
 	d := &Doc{Text: text}
-	if err := p.tokenize(d, p.Main); err != nil {
+	if err := p.tokenize(p.Main, d); err != nil {
 		return nil, err
 	}
 	var in Instance

@@ -55,7 +55,7 @@ func (d *Doc) Vectors() *vectors.Layer {
 // headVote returns what the head adds to each label of token t of an instance.
 func (st *Stage) headVote(s *corpus.Sentence, t int) ([]float64, error) {
 	own, others := make([]float64, len(st.Labels)), make([]float64, len(st.Labels))
-	w := &worker{Stage: st, instance: Instance{Columns: []layer.Column{new(layer.Builder).Column(s.Words)}, Source: s}}
+	w := &worker{Stage: st, instance: &Instance{Columns: []layer.Column{new(layer.Builder).Column(s.Words)}, Source: s}}
 	return own, w.addHead(func(i int) []float64 {
 		if i == t {
 			return own

@@ -82,6 +82,8 @@ type Instance struct {
 	Source *corpus.Sentence
 	// Parts, unless empty, says how many of the instance's tokens each of the document's became.
 	Parts []int
+	// InRun is its place, from 1, among those that the scorer expects, or 0.
+	InRun int
 
 	wanted       int // how many columns the scorer reads, or 0 if all are to be shown
 	spans, ruled []Span
@@ -98,6 +100,12 @@ func (in *Instance) Reset(text string, tokens []Span) {
 	in.Columns = append(in.Columns[:0], layer.Column{Text: text, Values: tokens})
 	in.Source = nil
 	in.Parts = in.Parts[:0]
+}
+
+// release lets go of the text, which a pool would keep alive.
+func (in *Instance) release() {
+	clear(in.Columns)
+	in.Source = nil
 }
 
 // number returns the Numbers of each column after the first, for n tokens, to be filled in.

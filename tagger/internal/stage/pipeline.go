@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/seqtag/seqtag/internal/vec"
 	"github.com/seqtag/seqtag/tagger/internal/dictionary"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 )
@@ -29,6 +30,7 @@ type Pipeline struct {
 	// EntityTypes are those that FindEntities can give.
 	EntityTypes []string
 
+	hasEncoder   bool
 	tokenizer    *Stage
 	known        dictionary.Lexicon
 	entityStages []*Stage // the one that holds where they disagree comes first
@@ -36,7 +38,7 @@ type Pipeline struct {
 
 // NewPipeline settles once what would otherwise be asked for each text.
 func NewPipeline(m Model, c Choices) *Pipeline {
-	p := &Pipeline{Model: m, Choices: c, WordList: m.Main, known: dictionary.LexiconOf(c.Tokenizer)}
+	p := &Pipeline{Model: m, Choices: c, WordList: m.Main, known: dictionary.LexiconOf(c.Tokenizer), hasEncoder: m.HasEncoder()}
 	if m.Splitter().Scorer != nil {
 		p.WordList = m.Splitter()
 	}
@@ -105,16 +107,33 @@ func (p *Pipeline) SplitterFor(st *Stage) *Stage {
 
 func (st *Stage) givesCharacters() bool { return st.Scorer == nil && st.Kind.Traits().Characters }
 
-// Split makes the words of a raw text the document's tokens.
-func (p *Pipeline) Split(d *Doc) error {
-	err := d.split(p.wordSplitter(p.Main))
-	d.Tokens = d.matcher.Resplit(p.Dict, d.Text, d.Tokens, p.known)
+// Split makes the words of each raw text its document's tokens.
+func (p *Pipeline) Split(docs ...*Doc) error {
+	err := splitEach(p.wordSplitter(p.Main), docs)
+	for _, d := range docs {
+		d.Tokens = d.matcher.Resplit(p.Dict, d.Text, d.Tokens, p.known)
+	}
 	return err
 }
 
-func (d *Doc) split(st *Stage) (err error) {
-	d.words, err = st.Kind.(Splitter).Split(st, d, d.words[:0], d.Text)
-	d.Tokens = d.words
+func splitEach(st *Stage, docs []*Doc) (err error) {
+	if words, weighs := st.Scorer.(WordScorer); weighs && len(docs) > 1 {
+		texts := vec.Resize(&docs[0].splittings, len(docs))
+		for i, d := range docs {
+			texts[i] = Splitting{d.Text, d.words[:0]}
+		}
+		words.SplitEach(texts)
+		for i, d := range docs {
+			d.words, d.Tokens = texts[i].Words, texts[i].Words
+		}
+		clear(texts)
+		return nil
+	}
+	for i := 0; i < len(docs) && err == nil; i++ {
+		d := docs[i]
+		d.words, err = st.Kind.(Splitter).Split(st, d, d.words[:0], d.Text)
+		d.Tokens = d.words
+	}
 	return err
 }
 
@@ -123,13 +142,18 @@ func (p *Pipeline) DictionaryTerms(dst []Span, d *Doc) []Span {
 	return d.matcher.AppendTerms(dst, p.Dict, d.Text, d.Tokens, p.known)
 }
 
-// tokenize makes the tokens of a raw text that st labels the document's. The
-// dictionary never joins characters, nor the words of a stage that finds entities,
-// which could hide one. There it only adds a cut at either edge of its own.
-func (p *Pipeline) tokenize(d *Doc, st *Stage) error {
-	if err := d.split(p.SplitterFor(st)); err != nil || p.Dict == nil {
-		return err
+// tokenize makes the tokens that st labels in each raw text its document's.
+func (p *Pipeline) tokenize(st *Stage, docs ...*Doc) error {
+	err := splitEach(p.SplitterFor(st), docs)
+	for i := 0; p.Dict != nil && i < len(docs) && err == nil; i++ {
+		err = p.applyDictionary(docs[i], st)
 	}
+	return err
+}
+
+// applyDictionary never joins characters, nor the words of a stage that finds entities,
+// which could hide one. There it only adds a cut at either edge of the dictionary's own.
+func (p *Pipeline) applyDictionary(d *Doc, st *Stage) error {
 	if !st.FindsEntities() {
 		if !st.ReadsCharacters() {
 			d.Tokens = d.matcher.Resplit(p.Dict, d.Text, d.Tokens, p.known)

@@ -23,65 +23,69 @@ type Query struct {
 	Stages    []string
 }
 
-// Tag gives a raw text the main stage's tokens and labels.
-func (p *Pipeline) Tag(d *Doc) error {
+// Tag gives each raw text the main stage's tokens and labels.
+func (p *Pipeline) Tag(docs ...*Doc) error {
 	st := p.Labeller()
 	if st == nil {
 		return ErrNoLabels
 	}
-	if err := p.tokenize(d, st); err != nil {
+	if err := p.tokenize(st, docs...); err != nil {
 		return err
+	}
+	for _, d := range docs {
+		if d.Names = st.Labels; st.spells() {
+			d.Names = make([]string, 0, len(d.Tokens))
+		}
 	}
 	w := st.borrow()
 	defer st.release(w)
-	if d.Names = st.Labels; st.spells() {
-		d.Names = make([]string, 0, len(d.Tokens))
-	}
-	for tokens := range d.sequences(st) {
-		if _, err := w.decodeAsAsked(d, tokens, p.Dict, nil); err != nil {
-			return err
+	return p.eachSequence(w, docs, func(d *Doc, tokens []Span) error {
+		_, err := w.decodeAsAsked(d, tokens, p.Dict, nil)
+		if err == nil {
+			d.addLabels(w)
 		}
-		if st.spells() {
-			d.addSpelt(w)
-			continue
-		}
-		first := len(d.Labels)
-		d.Labels = append(d.Labels, w.path...)
-		for _, forced := range w.forced {
-			for i, label := range forced.labels {
-				d.Labels[first+forced.Start+i] = d.number(label)
-			}
-		}
-	}
-	return nil
+		return err
+	})
 }
 
-// FindEntities gives a raw text its entities, with their probabilities if they are to be weighed.
-func (p *Pipeline) FindEntities(d *Doc, weigh bool) error {
+// addLabels appends those that a worker has just decoded.
+func (d *Doc) addLabels(w *worker) {
+	if w.spells() {
+		d.addSpelt(w)
+		return
+	}
+	first := len(d.Labels)
+	d.Labels = append(d.Labels, w.path...)
+	for _, forced := range w.forced {
+		for i, label := range forced.labels {
+			d.Labels[first+forced.Start+i] = d.number(label)
+		}
+	}
+}
+
+// FindEntities gives each raw text its entities, with their probabilities if they are to be weighed.
+func (p *Pipeline) FindEntities(weigh bool, docs ...*Doc) error {
 	st, err := p.EntityStage()
 	if err == nil {
-		err = p.tokenize(d, st)
+		err = p.tokenize(st, docs...)
 	}
 	if err != nil {
 		return err
 	}
 	w := st.borrow()
 	defer st.release(w)
-	for tokens := range d.sequences(st) {
+	return p.eachSequence(w, docs, func(d *Doc, tokens []Span) error {
 		l, err := w.decodeAsAsked(d, tokens, p.Dict, nil)
 		if err != nil {
 			return err
 		}
 		spans, err := p.entities(w, l, d, tokens, weigh)
-		if err != nil {
-			return err
-		}
 		for _, s := range spans {
 			place := Span{Start: tokens[s.Start].Start, End: tokens[s.End-1].End}
 			d.Entities = append(d.Entities, Entity{place, s.Type, s.probability, d.isListed(place)})
 		}
-	}
-	return nil
+		return err
+	})
 }
 
 // IsListed reports whether a span of the document's tokens is an entry of the dictionary.
@@ -151,7 +155,7 @@ func (p *Pipeline) Analyze(d *Doc, q Query, answered func(tokens []Span, tagging
 	if err := checkQuery(st, q); err != nil {
 		return err
 	}
-	if err := p.tokenize(d, st); err != nil {
+	if err := p.tokenize(st, d); err != nil {
 		return err
 	}
 	for tokens := range d.sequences(st) {
@@ -160,6 +164,7 @@ func (p *Pipeline) Analyze(d *Doc, q Query, answered func(tokens []Span, tagging
 			return err
 		}
 		answered(tokens, tagging)
+		d.dropLayers()
 	}
 	return nil
 }

@@ -26,6 +26,13 @@ type Adder interface {
 	AddScores(l Lattice, in *Instance) error
 }
 
+// A RunAdder is an Adder that may be quicker over several sentences of raw text at once.
+type RunAdder interface {
+	TakesRuns() bool
+	// Expect says which instances AddScores may get next, each once.
+	Expect(run []Instance)
+}
+
 // A SecondOrder scorer, if its order is 2, also weighs a label by the one two before.
 type SecondOrder interface {
 	// Trigrams returns them as lattice.NewSecondOrderChain takes them.
@@ -44,9 +51,17 @@ type Explainer interface {
 // A WordScorer weighs whole words, so it makes its own search. Its labels are PlacesInWord.
 type WordScorer interface {
 	AppendWords(dst []Span, text string) []Span
+	// SplitEach is AppendWords for each of some texts, and is quicker if they are short.
+	SplitEach(texts []Splitting)
 	// Explain returns the place of a unit in its word, and the runner-up.
 	Explain(text string, unit Span) (best, second Candidate, err error)
 	Strongest(n int) ([][]Weight, error)
+}
+
+// A Splitting is a text, with the words that have been found.
+type Splitting struct {
+	Text  string
+	Words []Span
 }
 
 // A Templated scorer takes its attributes from templates.

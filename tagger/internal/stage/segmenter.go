@@ -123,7 +123,7 @@ func (d *Definition) newWordLabels() *wordLabels {
 
 // decode leaves in w.path the best labels that respect the units' bonds.
 func (k *UnitSegmenter) decode(w *worker, text string, units []scan.Unit) error {
-	in, byBond := &w.instance, &w.wordLabels().byBond
+	in, byBond := w.instance, &w.wordLabels().byBond
 	k.show(in, text, units)
 	for i := range vec.Resize(&w.allowed, len(units)) {
 		w.allowed[i] = byBond[units[i].Bond]

@@ -44,7 +44,6 @@ func (d *Doc) eachSentence(areRecords, endsAtTab bool, yield func([]Span) bool) 
 		if !yield(d.Tokens[first:end:end]) {
 			return
 		}
-		d.dropLayers()
 		first = end
 	}
 }

@@ -97,7 +97,7 @@ func (w *worker) shortlisted(allowed [][]int) (Lattice, error) {
 			}
 		}
 	}
-	return list, w.adder.AddScores(list, &w.instance)
+	return list, w.adder.AddScores(list, w.instance)
 }
 
 // shortlistOfWords is collapse.fill for a Shortlist. A word is offered each label whose spelling its characters are.

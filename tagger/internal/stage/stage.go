@@ -132,6 +132,7 @@ type Stage struct {
 
 	description  Description
 	ids          map[string]int
+	tagsNumerals bool
 	numbers      []int        // each label's own, to slice
 	paddedLabels layer.Column // has each label as a value, and then noWord
 	workers      sync.Pool
@@ -148,6 +149,7 @@ func New(d Definition, scorer Scorer) *Stage {
 	if scorer == nil {
 		return st
 	}
+	_, st.tagsNumerals = st.ids["NUM"]
 	st.description = scorer.Describe()
 	st.paddedLabels = layer.Constant(append(slices.Clip(d.Labels), noWord)...)
 	for id := range d.Labels {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -95,7 +96,7 @@ func TestSharedSumsEqualPlainWeights(t *testing.T) {
 			})
 		}
 		all.Wait()
-		if got := engine.caches[0].table.Load().capacity; got > max(c.maxTypes, len(engine.outside)) {
+		if got := engine.caches[0].table.Load().capacity; got > c.maxTypes {
 			t.Errorf("%+v: the cache has grown to %d types", c, got)
 		}
 	}
@@ -109,7 +110,7 @@ func checkSums(r *rand.Rand, e *Expander) error {
 			scores[i] = float64(steps) * table.step
 		}
 	} else {
-		e.AddScores(scores)
+		scores = e.Scores()
 	}
 	for at := range e.n {
 		for _, label := range []int{0, r.IntN(table.labels), table.labels - 1} {
@@ -123,6 +124,52 @@ func checkSums(r *rand.Rand, e *Expander) error {
 		}
 	}
 	return nil
+}
+
+func TestARunScoresAsItsSentencesDoAlone(t *testing.T) {
+	ts, err := Parse(strings.Replace(testTemplates, "%lexsplit[0,0]%gazetteer", "%x", 1), "test")
+	if err != nil || !ts.TakesRuns() {
+		t.Fatal("the templates take no runs: ", err)
+	}
+	r, resources := rand.New(rand.NewPCG(3, 1)), testResources(t)
+	table := randomTable(r, ts, resources, 5, 3000, 1.0/256)
+	engine := table.NewEngine(resources, WordTags{})
+	engine.maxTypes = 200
+	together, alone := engine.NewExpander(), engine.NewExpander()
+	tags := layer.Constant("N", "", "VERB")
+	for round := range 200 {
+		run := make([][]layer.Column, 1+r.IntN(6))
+		for i := range run {
+			run[i] = randomColumns(r, 1+r.IntN(8))
+			if tags.Numbers = run[i][1].Numbers; round%3 == 0 {
+				run[i][1] = tags
+			}
+		}
+		starts, steps := together.LoadRun(run), together.Steps()
+		for i, columns := range run {
+			alone.Load(columns)
+			want := alone.Steps()
+			if got := steps[starts[i]*table.stride:][:len(want)]; !slices.Equal(got, want) {
+				t.Fatalf("sentence %d of %d, %q, scores %v, want %v", i+1, len(run), columns[0].Strings(), got, want)
+			}
+		}
+	}
+}
+
+func TestAnAffixHasTheTermOfItsText(t *testing.T) {
+	e := new(Templates).NewExpander(Resources{}, WordTags{})
+	for _, word := range []string{"", "a", "dogs", "é研a究", "", strings.Repeat("書x", 40)} {
+		runes := []rune(word)
+		for _, length := range []int{1, 2, 5, 70} {
+			n := min(length, len(runes))
+			if got, want := applyPrefix(e, &field{length: length}, valueOf(word)), valueOf(string(runes[:n])); got != want {
+				t.Errorf("%q has the prefix %v, want %v", word, got, want)
+			}
+			if got, want := applySuffix(e, &field{length: length}, valueOf(word)), valueOf(string(runes[len(runes)-n:])); got != want {
+				t.Errorf("%q has the suffix %v, want %v", word, got, want)
+			}
+		}
+	}
 }
 
 // A value near the end of its text is read in another way.

@@ -82,6 +82,7 @@ type Expander struct {
 	hashes       []uint64
 	valueOffsets []uint32
 	text         []byte // of the values that macros have made
+	joining
 	recording
 	scanning
 	summing
@@ -106,9 +107,12 @@ func (en *Engine) NewExpander() *Expander {
 
 // Load takes the next sentence, whose columns must stay as they are until the next.
 // Every column that a template reads must be as long as the first.
-func (e *Expander) Load(columns []layer.Column) {
+func (e *Expander) Load(columns []layer.Column) { e.load(columns, columns[0].Len()) }
+
+// load finds the types of the tokens, and makes room for n positions.
+func (e *Expander) load(columns []layer.Column, n int) {
 	e.columns = columns
-	e.n = columns[0].Len()
+	e.n = n
 	e.matched = -1
 	if e.n > e.room || e.room == 0 {
 		e.grow()

@@ -83,6 +83,7 @@ type constants struct {
 	classes  []value
 	places   []value
 	lexTags  []value
+	clusters []value   // by the number that their index gives
 	tagSets  [][]value // for each tags macro, by the number that its first layer gives
 }
 
@@ -103,6 +104,9 @@ func newConstants(ts *Templates, r Resources, tags WordTags) constants {
 	if words != nil {
 		c.lexTags = make([]value, trie.MaxTags+1) // a forged file may hold any tag
 		copy(c.lexTags, valuesOf(words.Tags()))
+	}
+	if ts.Needs(ClustersResource) {
+		c.clusters = append([]value{c.unknown}, valuesOf(r.classes().Values)...)
 	}
 	for macro := range ts.TagMacros() {
 		c.tagSets = append(c.tagSets, append([]value{c.unknown}, valuesOf(tags.firstLayer(macro).Values)...))
@@ -140,21 +144,6 @@ func (e *Expander) mapped(v value, change func(rune) rune) value {
 	return v
 }
 
-func applyPrefix(_ *Expander, f *field, in value) value {
-	text, end := in.text, 0
-	for n := 0; n < f.length && end < len(text); n++ {
-		end++
-		for end < len(text) && !utf8.RuneStart(text[end]) {
-			end++
-		}
-	}
-	return valueOf(text[:end])
-}
-
-func applySuffix(_ *Expander, f *field, in value) value {
-	return valueOf(in.text[startOfLast(in.text, f.length):])
-}
-
 func applyTrigram(_ *Expander, f *field, in value) value {
 	text := in.text[:startOfLast(in.text, f.length)]
 	return valueOf(text[startOfLast(text, 3):])
@@ -188,19 +177,20 @@ func probeCluster(e *Expander, _ *field, in value) keys.Probe {
 }
 
 func foundCluster(e *Expander, _ *field, in value, number uint32) value {
-	classes := e.resources.classes()
 	if number == 0 {
-		number = e.findOtherForm(&classes.Index, in)
+		number = e.findOtherForm(&e.resources.classes().Index, in)
 	}
-	if number == 0 {
-		return e.unknown
-	}
-	return valueOf(classes.Values[number-1])
+	return e.clusters[number]
 }
 
 // findOtherForm tries the folded form of a word, and then its other spellings.
 func (e *Expander) findOtherForm(index *keys.Index, word value) uint32 {
-	folded := func(word value) uint32 { return index.Get(e.mapped(word, e.words.Fold).Key) }
+	folded := func(word value) uint32 {
+		if other := e.mapped(word, e.words.Fold); other.Key != word.Key {
+			return index.Get(other.Key)
+		}
+		return 0
+	}
 	if number := folded(word); number > 0 {
 		return number
 	}

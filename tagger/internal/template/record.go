@@ -10,7 +10,7 @@ import (
 // A type's first sight is mostly waiting for word lists and weights that are not in the
 // processor's cache. So up to batchSize types are recorded together, and all their
 // look-ups that do not depend on each other are made at once.
-const batchSize = 8
+const batchSize = 16
 
 // A round is some fields whose macros look a value up, and then those that need no further look-up.
 type round struct{ lookUps, others []int }
@@ -44,13 +44,22 @@ type recording struct {
 	values              []value // by type, then by field
 	probes              []keys.Probe
 	numbers             []uint32
+	affixes             affixes
 }
 
 // findRecords sets the offset of a record for each of the expander's hashes.
 func (e *Expander) findRecords(c *typeCache, offsets []uint32) {
+	if table := e.tableOf(c); !e.findIn(table, c, offsets) {
+		table.expire()
+		e.findIn(e.newTable(c, len(offsets)), c, offsets)
+	}
+}
+
+// findIn reports false if the table has no room for the new types, not even to lend.
+func (e *Expander) findIn(table *typeTable, c *typeCache, offsets []uint32) bool {
 	const run = 256 // a new type that is repeated further on is then found
-	table, types := e.tableOf(c), &e.types[c.base]
-	e.useRecords(types, table.records)
+	types := &e.types[c.base]
+	e.useTable(types, table)
 	e.turnedAway = e.turnedAway[:0]
 	for start := 0; start < len(offsets); start += run {
 		end := min(start+run, len(offsets))
@@ -59,47 +68,34 @@ func (e *Expander) findRecords(c *typeCache, offsets []uint32) {
 		if table.capacity > firstCapacity {
 			vec.Prefetch(table.records, offsets[start:end], 0, c.size)
 		}
-		for batch := range slices.Chunk(e.missing, batchSize) {
-			first, ok := table.reserve(len(batch))
-			if !ok {
-				e.turnedAway = append(e.turnedAway, batch...)
-				continue
-			}
-			e.record(c, batch, first, offsets)
-			for k, i := range batch {
-				table.publish(e.hashes[i], first+k)
-			}
+		if len(e.missing) == 0 {
+			continue
+		}
+		first, ok := table.reserve(len(e.missing))
+		if !ok {
+			e.turnedAway = append(e.turnedAway, e.missing...)
+			continue
+		}
+		e.record(c, e.missing, first, offsets)
+		for k, i := range e.missing {
+			table.publish(e.hashes[i], first+k)
 		}
 	}
-	if len(e.turnedAway) > 0 {
-		e.recordApart(c, offsets)
+	if len(e.turnedAway) > types.loan.size && !table.lend(&types.loan, len(e.turnedAway)) {
+		return false
 	}
-}
-
-// recordApart copies the sentence's records, and adds to them the types that the table has turned away.
-func (e *Expander) recordApart(c *typeCache, offsets []uint32) {
-	types, next := &e.types[c.base], len(e.outside)
-	records := vec.Resize(&types.copies, (next+len(offsets)+len(e.turnedAway))*c.size)
-	copy(records, types.records[:next*c.size])
-	for i, offset := range offsets {
-		copy(records[next*c.size:][:c.size], types.records[offset:])
-		offsets[i] = uint32(next * c.size)
-		next++
-	}
-	e.useRecords(types, records)
-	for batch := range slices.Chunk(e.turnedAway, batchSize) {
-		e.record(c, batch, next, offsets)
-		next += len(batch)
-	}
+	e.record(c, e.turnedAway, types.loan.first, offsets)
+	return true
 }
 
 // record writes the types at some places among the hashes, from record first on, and sets their offsets.
-func (e *Expander) record(c *typeCache, batch []int, first int, offsets []uint32) {
-	records := e.types[c.base].records[first*c.size:][:len(batch)*c.size]
-	e.applyMacros(c, batch)
-	e.writeRecords(c, records, len(batch))
-	for k, i := range batch {
+func (e *Expander) record(c *typeCache, places []int, first int, offsets []uint32) {
+	for k, i := range places {
 		offsets[i] = uint32((first + k) * c.size)
+	}
+	for batch := range slices.Chunk(places, batchSize) {
+		e.applyMacros(c, batch)
+		e.writeRecords(c, e.types[c.base].records[offsets[batch[0]]:][:len(batch)*c.size], len(batch))
 	}
 }
 

@@ -7,14 +7,13 @@ import (
 	"github.com/seqtag/seqtag/internal/vec"
 )
 
-// AddScores adds the scores of the loaded sentence to a matrix with a padded row for each
-// token. The table must not be narrow.
-func (e *Expander) AddScores(states []float64) {
+// Scores is Steps for a table that is not narrow.
+func (e *Expander) Scores() []float64 {
 	t, lookUps := e.table, e.findBlocks()
 	for i := range lookUps {
 		t.prefetch(&lookUps[i])
 	}
-	scores := vec.Resize(&e.scores, len(states)+2*e.margin)
+	scores := vec.Resize(&e.scores, e.n*t.stride+2*e.margin)
 	clear(scores)
 	first := e.margin + t.stride // the end of the first row
 	for i := range e.caches {
@@ -32,7 +31,7 @@ func (e *Expander) AddScores(states []float64) {
 		l := &lookUps[i]
 		t.addBlocks(l.groupTable, l.blocks, scores[first-l.width:], t.stride)
 	}
-	vec.Add(states, scores[e.margin:])
+	return scores[e.margin:][:e.n*t.stride]
 }
 
 func (t *Table) prefetch(l *lookUp) {

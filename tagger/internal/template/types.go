@@ -48,7 +48,7 @@ type tokenTypes struct {
 	records []int16
 	offsets []uint32 // that of token t is at t + the templates' reach
 	scanned []uint64 // what a scan gave each token
-	copies  []int16  // serve as records when the cache is full
+	loan    loan     // for the types that a full table turns away
 	adder   typeAdder
 
 	byValue  []uint32    // the offset for each value of a numbered column
@@ -61,7 +61,7 @@ func (e *Expander) findTypes(c *typeCache) {
 	for i := range reach {
 		types.offsets[reach+e.n+i] = uint32((reach + i) * c.size)
 	}
-	offsets := types.offsets[reach:][:e.n]
+	offsets := types.offsets[reach:][:e.columns[0].Len()]
 
 	column := &e.columns[f.column]
 	if f.macro != nil {
@@ -74,7 +74,7 @@ func (e *Expander) findTypes(c *typeCache) {
 	}
 	if column.Numbers == nil {
 		types.constant = nil
-		hashValues(vec.Resize(&e.hashes, e.n), column)
+		hashValues(vec.Resize(&e.hashes, len(offsets)), column)
 		e.findRecords(c, offsets)
 		return
 	}
@@ -91,10 +91,11 @@ func (e *Expander) findTypes(c *typeCache) {
 	}
 }
 
-// useRecords makes some records those that a base's offsets count from.
-func (e *Expander) useRecords(types *tokenTypes, records []int16) {
-	if len(types.records) != len(records) || &types.records[0] != &records[0] {
-		types.records = records
+// useTable makes a table's records those that a base's offsets count from.
+func (e *Expander) useTable(types *tokenTypes, table *typeTable) {
+	if unsafe.SliceData(types.records) != &table.records[0] {
+		types.records = table.records
+		types.loan = loan{}
 		e.isBound = false
 	}
 }
@@ -114,17 +115,22 @@ func (e *Expander) tableOf(c *typeCache) *typeTable {
 	if table != nil && table.capacity < largest {
 		capacity = growth * table.capacity
 	}
-	table = newTypeTable(max(min(capacity, largest), len(e.outside)), c.size)
+	table = e.newTable(c, min(capacity, largest))
 	if capacity >= largest {
 		table.lifetime *= lastLifetime
 	}
-	for _, outside := range e.outside { // these read the same through every macro
+	c.table.Store(table)
+	return table
+}
+
+// newTable returns a table with room for so many types.
+func (e *Expander) newTable(c *typeCache, capacity int) *typeTable {
+	table := newTypeTable(len(e.outside), capacity, c.size)
+	for number, outside := range e.outside { // these read the same through every macro
 		for i := range e.valuesFor(1) {
 			e.values[i] = outside
 		}
-		number, _ := table.reserve(1)
 		e.writeRecords(c, table.records[number*c.size:], 1)
 	}
-	c.table.Store(table)
 	return table
 }

@@ -10,26 +10,30 @@ import (
 
 // A typeTable only ever gains records, and each is complete before a slot points to it,
 // so no reader waits. Those who hold a table that has been replaced may go on reading it.
-// The first records are those of the tokens outside the sentence.
+// The first records are those of the tokens outside the sentence, and the last are to lend.
 type typeTable struct {
-	slots    []atomic.Uint64 // a hash above the number of its record; at most half are taken
-	shift    uint8           // turns a hash into its first slot
-	records  []int16
-	capacity int
-	lifetime int64 // how many records may be asked for before the table is replaced
+	slots                    []atomic.Uint64 // a hash above the number of its record; at most half are taken
+	shift                    uint8           // turns a hash into its first slot
+	records                  []int16
+	outside, capacity, spare int   // in records
+	lifetime                 int64 // how many records may be asked for before the table is replaced
 
-	_     [64]byte // so that counting does not slow the readers of the above
-	asked atomic.Int64
+	_           [64]byte // so that counting does not slow the readers of the above
+	asked, lent atomic.Int64
 }
+
+// A loan is some records that no slot points to, which one expander writes over and over.
+type loan struct{ first, size int }
 
 // numberBits hold the number of a record in a slot.
 const numberBits = 24
 
-func newTypeTable(capacity, size int) *typeTable {
-	slotBits := bits.Len(uint(2*capacity - 1))
+func newTypeTable(outside, capacity, size int) *typeTable {
+	slotBits, spare := bits.Len(uint(2*capacity-1)), capacity/8
 	t := &typeTable{
 		slots: make([]atomic.Uint64, 1<<slotBits), shift: uint8(64 - slotBits),
-		records: make([]int16, capacity*size), capacity: capacity, lifetime: int64(capacity),
+		records: make([]int16, (outside+capacity+spare)*size),
+		outside: outside, capacity: capacity, spare: spare, lifetime: int64(capacity),
 	}
 	mapped.PreferHugePages(t.records)
 	return t
@@ -74,8 +78,20 @@ func (t *typeTable) findAll(missing []int, offsets []uint32, hashes []uint64, st
 // reserve returns the number of the first of n blank records.
 func (t *typeTable) reserve(n int) (first int, ok bool) {
 	asked := t.asked.Add(int64(n))
-	return int(asked) - n, asked <= int64(t.capacity)
+	return t.outside + int(asked) - n, asked <= int64(t.capacity)
 }
+
+// lend replaces a loan by one of at least n records, if there are so many left.
+func (t *typeTable) lend(l *loan, n int) bool {
+	lent := int(t.lent.Add(int64(2 * n)))
+	if lent <= t.spare {
+		*l = loan{t.outside + t.capacity + lent - 2*n, 2 * n}
+	}
+	return lent <= t.spare
+}
+
+// expire has the table replaced when it is next wanted.
+func (t *typeTable) expire() { t.asked.Add(t.lifetime + 1) }
 
 // publish lets others find a record. A type may be recorded twice, to no harm.
 func (t *typeTable) publish(hash uint64, number int) {

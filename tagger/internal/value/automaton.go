@@ -99,13 +99,21 @@ func (a *automaton) step(from *state, class uint16) *state {
 	defer a.mu.Unlock()
 	var threads []thread
 	for _, t := range from.threads {
-		if inst := &a.programs[t.program].Inst[t.pc]; inst.MatchRune(a.runes[class]) {
+		if inst := &a.programs[t.program].Inst[t.pc]; takes(inst, a.runes[class]) {
 			threads = append(threads, thread{t.program, inst.Out})
 		}
 	}
 	to := a.stateOf(threads)
 	from.next[class].Store(to)
 	return to
+}
+
+// takes spares a Han character the slow search of a letter's other cases.
+func takes(inst *syntax.Inst, r rune) bool {
+	if len(inst.Rune) == 1 && isHan(r) {
+		return inst.Rune[0] == r
+	}
+	return inst.MatchRune(r)
 }
 
 // stateOf follows some threads as far as they go without a character.

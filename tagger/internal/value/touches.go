@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/seqtag/seqtag/internal/layer"
 )
@@ -32,29 +33,31 @@ const (
 		"am pm usd eur gbp cny rmb"
 )
 
-var signs = sync.OnceValue(func() map[string]bool {
-	set := map[string]bool{}
+// signs has them all, and a table that rules out nearly all else.
+var signs = sync.OnceValues(func() (map[string]bool, *[1 << 12]bool) {
+	set, may := map[string]bool{}, new([1 << 12]bool)
 	for _, sign := range append(strings.Fields(wordSigns), strings.Split(hanSigns, "")...) {
-		set[sign] = true
+		set[sign], may[outline(sign)] = true, true
 	}
-	return set
+	return set, may
 })
 
+// outline is a hash of a word that heeds no case.
+func outline(word string) int {
+	return (int(word[0]|0x20)*961 + int(word[len(word)/2]|0x20)*31 + int(word[len(word)-1]|0x20) + len(word)<<9) % (1 << 12)
+}
+
 func hasSign(name string) bool {
-	set := signs()
-	var buffer [16]byte
-	word := buffer[:0]
-	for i, r := range name {
-		switch {
-		case isLetter(r):
-			word = append(word, byte(r)|0x20)
-			continue
-		case len(word) > 0 && set[string(word)], unicode.IsDigit(r), r >= '！', isHan(r) && set[name[i:i+len("年")]]:
+	set, may := signs()
+	for start := 0; start < len(name); {
+		r, _ := utf8.DecodeRuneInString(name[start:])
+		word := name[start:nextStart(name, start)]
+		if r >= '！' || !isHan(r) && unicode.IsDigit(r) || may[outline(word)] && set[strings.ToLower(word)] {
 			return true
 		}
-		word = word[:0]
+		start += len(word)
 	}
-	return len(word) > 0 && set[string(word)]
+	return false
 }
 
 // withASCII widens a span over the ASCII that touches it, up to a space.
