@@ -91,13 +91,13 @@ func addGoldenModels(t *testing.T) {
 		k.model = train(k.sentences, k.options)
 	}
 
-	folder := filepath.Join("testdata", fmt.Sprint("v", modelfile.Version))
-	must(0, os.MkdirAll(folder, 0o755))
+	pairs, encoded := agreeing(1, 200), drawn(60, 0)
+	storeGolden(t, "lemmas", must(turkish().WithStage("lemma")), golden{Sentence: sentence("Irmaklar istasyonlarda bekledi .")})
+	storeGolden(t, "pruned", train(pairs, Options{Templates: "U0:%suffix[0,0,1]\nU1:%prefix[0,0,3]\nB\n"}), golden{Sentence: sentence("xagm x?hn")})
+	storeGolden(t, "imported", importedPlaces(t, "Oslo"), golden{Sentence: sentence("Oslo")})
+	storeGolden(t, "encoder", train(encoded, Options{Templates: wordAndMoves, Encoder: must(OpenEncoder(knowing(t), 0))}),
+		golden{Sentence: sentence("w600 w601 w602")})
 	for _, k := range append(kinds(), macros, lists, spans) {
-		path := filepath.Join(folder, strings.ReplaceAll(k.name, " ", "-"))
-		if _, err := os.Stat(path + ".model"); err == nil {
-			continue
-		}
 		m := k.model
 		if info := m.Info(); info.Method == CRF && info.Weights > 3000 { // keeps the file small
 			k.options.L1 = 0.1
@@ -117,8 +117,18 @@ func addGoldenModels(t *testing.T) {
 		if m.Info().Split != SplitEnglish && !m.Info().Attributes {
 			g.Text = "他在北京的图书馆借了３本书，我们明天去学校。"
 		}
-		must(0, m.Save(path+".model"))
-		must(0, os.WriteFile(path+".json", append(must(json.Marshal(g.answeredBy(m))), '\n'), 0o644))
-		t.Log("added", path)
+		storeGolden(t, k.name, m, g)
 	}
+}
+
+// storeGolden stores a model with its answers, unless the current version has one of that name.
+func storeGolden(t *testing.T, name string, m *Tagger, g golden) {
+	path := filepath.Join("testdata", fmt.Sprint("v", modelfile.Version), strings.ReplaceAll(name, " ", "-"))
+	if _, err := os.Stat(path + ".model"); err == nil {
+		return
+	}
+	must(0, os.MkdirAll(filepath.Dir(path), 0o755))
+	must(0, m.Save(path+".model"))
+	must(0, os.WriteFile(path+".json", append(must(json.Marshal(g.answeredBy(m))), '\n'), 0o644))
+	t.Log("added", path)
 }
