@@ -58,9 +58,8 @@ func Import(folder string, o ImportOptions) (*Tagger, error) {
 		return nil, err
 	}
 	d := stage.Definition{Kind: stage.KindFor(e.Tokenizer.Chinese, classifier.Labels), Labels: classifier.Labels, Scheme: scheme.OfSet(classifier.Labels)}
-	d.Masked = o.Adapter != "" // transformers has no mask, and its checkpoints must answer as they do there
-	if d.Masked && e.Tokenizer.Chinese && stage.SuitsCharacters(d.Scheme) {
-		d.Kind = stage.MixedSpans
+	if o.Adapter != "" {
+		readAsAdapted(&d, e.Tokenizer.Chinese)
 	}
 	d.Head = &vectors.Head{
 		Source: vectors.Source{Encoder: e, Reading: vectors.FineTuned},
@@ -82,6 +81,15 @@ func Import(folder string, o ImportOptions) (*Tagger, error) {
 		rules = stage.CharacterRules
 	}
 	return newTagger(stage.NewModel(stage.Rules(rules)).WithLabeller(imported), nil)
+}
+
+// readAsAdapted has a stage read as our adapters were trained to. Any other checkpoint
+// must answer as it does in transformers, which has no mask.
+func readAsAdapted(d *stage.Definition, isChinese bool) {
+	d.Masked = true
+	if isChinese && stage.SuitsCharacters(d.Scheme) {
+		d.Kind = stage.MixedSpans
+	}
 }
 
 func headOf(c *vectors.Checkpoint, adapter string) (*encoder.Head, error) {

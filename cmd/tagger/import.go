@@ -36,13 +36,13 @@ func importCommand(con *command.Console) *cli.Command {
 			if c.NArg() != 1 || path == "" {
 				return command.Usagef("import needs one checkpoint, and -o with the model to write")
 			}
-			_, isLarge := largeModels[c.Args().First()]
+			build, isLarge := largeModels[c.Args().First()]
 			if isLarge && options.Stage != "" {
 				return command.Usagef("the stage of %s is called entities: leave out --stage", c.Args().First())
 			}
 			return con.WriteModel(path, isModel, nil, func(out *command.Output) error {
 				shown := newProgress(con.Stderr, quiet)
-				t, err := importModel(c.Context, c.Args().First(), options, shown)
+				t, err := importModel(c.Context, c.Args().First(), build, options, shown)
 				if err != nil {
 					return err
 				}
@@ -58,13 +58,16 @@ func importCommand(con *command.Console) *cli.Command {
 	}
 }
 
-var largeModels = map[string]func(context.Context, large.Options) (*tagger.Tagger, error){
+type largeBuilder func(context.Context, large.Options) (*tagger.Tagger, error)
+
+var largeModels = map[string]largeBuilder{
 	"zh-large": large.Chinese,
 	"en-large": large.English,
 }
 
-func importModel(ctx context.Context, name string, o tagger.ImportOptions, shown *progress) (*tagger.Tagger, error) {
-	if build, isLarge := largeModels[name]; isLarge {
+// importModel takes a nil build for a checkpoint.
+func importModel(ctx context.Context, name string, build largeBuilder, o tagger.ImportOptions, shown *progress) (*tagger.Tagger, error) {
+	if build != nil {
 		defer shown.clear()
 		return build(ctx, large.Options{Hub: hub.Options{Progress: shown.download}, Threads: o.Threads})
 	}

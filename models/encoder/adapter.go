@@ -33,13 +33,13 @@ func (c *Checkpoint) Adapt(file io.ReaderAt, size int64) (*Head, error) {
 	if depth == 0 || depth > c.depth || len(labels) == 0 {
 		return nil, errors.New("the adapter names no labels, or was made for another checkpoint")
 	}
-	l := loader{Checkpoint: &Checkpoint{tensors: adapter}}
-	head := l.dense(headName, len(labels), c.width)
-	if l.err != nil {
-		return nil, fmt.Errorf("the adapter: %w", l.err)
+	r := tensorReader{file: adapter}
+	head := &Head{labels, r.whole(headName+".weight", len(labels), c.width), r.whole(headName+".bias", len(labels))}
+	if r.err != nil {
+		return nil, fmt.Errorf("the adapter: %w", r.err)
 	}
 	c.adapter, c.depth = adapter, depth
-	return &Head{labels, head.weights, head.bias}, nil
+	return head, nil
 }
 
 // adapt adds the adapter's change, if it has one, to the weights of a dense layer.
@@ -49,7 +49,7 @@ func (l *loader) adapt(weights []float32, name string, outputs, inputs int) {
 		return
 	}
 	rank := l.adapter.tensors[name+downSuffix].Shape[0]
-	own := loader{Checkpoint: &Checkpoint{tensors: l.adapter}}
+	own := tensorReader{file: l.adapter}
 	up, down := own.whole(name+upSuffix, outputs, rank), own.whole(name+downSuffix, rank, inputs)
 	if own.err != nil {
 		l.err = fmt.Errorf("the adapter: %w", own.err)

@@ -111,7 +111,7 @@ func (c *Checkpoint) Head() (*Head, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := loader{Checkpoint: c}
+	l := c.newLoader()
 	head := l.dense(headName, len(labels), c.width)
 	if l.err != nil {
 		return nil, c.blame(l.err)
@@ -133,12 +133,20 @@ func (f *config) labels() ([]string, error) {
 	return labels, nil
 }
 
-// A loader reads the parts of a checkpoint in float32. After its first failure it
-// returns empty ones, so callers check err before they use any.
+// A tensorReader reads in float32. After its first failure it returns empty
+// values, so callers check err before they use any.
+type tensorReader struct {
+	file *tensorFile
+	err  error
+}
+
+// A loader reads the parts of a checkpoint.
 type loader struct {
 	*Checkpoint
-	err error
+	tensorReader
 }
+
+func (c *Checkpoint) newLoader() *loader { return &loader{c, tensorReader{file: c.tensors}} }
 
 // A dense has a row of weights for each output.
 type dense struct{ weights, bias []float32 }
@@ -151,25 +159,25 @@ type floatLayer struct {
 
 const pieceTensor = "embeddings.word_embeddings.weight"
 
-func (l *loader) find(name string, shape ...int) (t tensor) {
-	if l.err == nil {
-		t, l.err = l.tensors.find(name, shape...)
+func (r *tensorReader) find(name string, shape ...int) (t tensor) {
+	if r.err == nil {
+		t, r.err = r.file.find(name, shape...)
 	}
 	return t
 }
 
-func (l *loader) rows(t tensor, first, count int) []float32 {
-	if l.err != nil {
+func (r *tensorReader) rows(t tensor, first, count int) []float32 {
+	if r.err != nil {
 		return nil
 	}
 	values := make([]float32, count*t.columns)
-	l.err = t.read(values, first)
+	r.err = t.read(values, first)
 	return values
 }
 
-func (l *loader) whole(name string, shape ...int) []float32 {
-	t := l.find(name, shape...)
-	return l.rows(t, 0, t.rows)
+func (r *tensorReader) whole(name string, shape ...int) []float32 {
+	t := r.find(name, shape...)
+	return r.rows(t, 0, t.rows)
 }
 
 func (l *loader) dense(name string, outputs, inputs int) dense {

@@ -19,7 +19,7 @@ func (c *Checkpoint) EncodePlain(options Options, sentences [][]int32) ([]float3
 	vectors := make([]float32, len(pieces)*c.width)
 	windows := c.windows(sentences, vectors)
 
-	l := loader{Checkpoint: c}
+	l := c.newLoader()
 	states := l.embedPlain(windows, options)
 	for n := 1; n <= slices.Max(options.Layers); n++ {
 		layer := l.layer(n - 1)

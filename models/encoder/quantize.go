@@ -19,7 +19,7 @@ func (c *Checkpoint) Encoder(options Options, threads int) (*Encoder, error) {
 	e.depth = slices.Max(options.Layers)
 	e.layers = make([]layer, e.depth)
 	threads = parallel.Workers(threads)
-	l := loader{Checkpoint: c}
+	l := c.newLoader()
 	e.embeddings = l.quantizeEmbeddings()
 	if l.err != nil {
 		return nil, c.blame(l.err)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -178,6 +179,10 @@ func (w *worker) entriesToPin(d *Doc, tokens []Span, l Lattice) (entries []schem
 			entries = append(entries, scheme.Span{Type: entityType, Start: first, End: last + 1})
 		}
 	}
+	isWeighed := sync.OnceValue(func() bool {
+		_, err := l.ForwardBackward()
+		return err == nil
+	})
 	for _, found := range w.appendSpans(nil, w.path) {
 		isInside := func(e scheme.Span) bool { return found.Start <= e.Start && e.End <= found.End }
 		uncovered := found.End - found.Start
@@ -188,7 +193,11 @@ func (w *worker) entriesToPin(d *Doc, tokens []Span, l Lattice) (entries []schem
 		}
 		_, starts := slices.BinarySearchFunc(d.matchedWords, tokens[found.Start].Start, byStart)
 		_, ends := slices.BinarySearchFunc(d.matchedWords, tokens[found.End-1].End, byEnd)
-		outgrows := func(e scheme.Span) bool { return isInside(e) && w.addsDoubtfulCharacter(l, found, e) }
+		// An unknown name often takes in the character beside it. A real one, such as 北京市, the model is sure of.
+		outgrows := func(e scheme.Span) bool {
+			const sure = 0.9
+			return isInside(e) && w.addsCharacter(found, e) && isWeighed() && w.spanProbability(l, found) < sure
+		}
 		if uncovered > 0 && starts && ends && !slices.ContainsFunc(entries, outgrows) {
 			entries = slices.DeleteFunc(entries, isInside)
 		}
@@ -196,15 +205,9 @@ func (w *worker) entriesToPin(d *Doc, tokens []Span, l Lattice) (entries []schem
 	return entries
 }
 
-// addsDoubtfulCharacter reports whether a span is only an entry with the character beside it, as
-// comes of a name that the model does not know. A real one, such as 北京市, it is sure of.
-func (w *worker) addsDoubtfulCharacter(l Lattice, found, entry scheme.Span) bool {
-	const sure = 0.9
-	if !w.ReadsCharacters() || entry.Type == dictionary.Never || found.End-found.Start != entry.End-entry.Start+1 {
-		return false
-	}
-	_, err := l.ForwardBackward()
-	return err == nil && w.spanProbability(l, found) < sure
+// addsCharacter reports whether a span is one character longer than an entry that is an entity.
+func (w *worker) addsCharacter(found, entry scheme.Span) bool {
+	return w.ReadsCharacters() && entry.Type != dictionary.Never && found.End-found.Start == entry.End-entry.Start+1
 }
 
 func byStart(s Span, at int) int { return s.Start - at }
