@@ -36,6 +36,9 @@ func (a *lookahead) dropCalls() {
 
 // answered returns a call that has the answer for a text, or nil.
 func (a *lookahead) answered(s *Stream, text string) *call {
+	if s.Context != nil && s.Context.Err() != nil {
+		return nil
+	}
 	if a.next == len(a.calls) {
 		a.answerMore(s)
 	}
@@ -51,7 +54,7 @@ func (a *lookahead) answered(s *Stream, text string) *call {
 }
 
 func (a *lookahead) answerMore(s *Stream) {
-	if len(a.expected) == 0 || s.Context != nil && s.Context.Err() != nil {
+	if len(a.expected) == 0 {
 		return
 	}
 	if a.calls == nil {

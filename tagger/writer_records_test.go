@@ -3,7 +3,9 @@ package tagger
 import (
 	"context"
 	"errors"
+	"io"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,4 +43,14 @@ func TestAnswerJSONIsAsANewWriterGives(t *testing.T) {
 			equal(t, record, got.String(), want.String())
 		}
 	}
+}
+
+func TestAWriterStopsAtOnceAmongExpectedLines(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	w := NewWriter(ctx, io.Discard, trained("crf"), WriterOptions{Encoder: corpus.Encoder{Format: corpus.Slash}})
+	lines := slices.Repeat([]corpus.Sentence{{Text: "Dogs run.", Format: corpus.Text}}, 3)
+	w.Expect(lines)
+	equal(t, "before", w.Write(&lines[0]), nil)
+	cancel()
+	equal(t, "after", errors.Is(w.Write(&lines[1]), context.Canceled), true)
 }

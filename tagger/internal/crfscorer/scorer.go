@@ -128,7 +128,7 @@ func (f *adder) AddScores(scores stage.Lattice, in *stage.Instance) error {
 		f.addTable(scores.(*lattice.Lattice), f.starts[in.InRun-1])
 		return nil
 	}
-	f.starts = nil
+	f.starts = nil // the scores of any run are overwritten
 	columns, err := f.columns.complete(in.Columns, in.Source)
 	if err != nil || in.Len() == 0 {
 		return err

@@ -33,6 +33,7 @@ type worker struct {
 	adder       Adder
 	doc         *Doc      // that the instance is part of, or nil
 	instance    *Instance // its own, or one of the run
+	isShown     bool      // the instance has the tokens that are to be decoded next
 	own         Instance
 	run         run
 	firstOrder  lattice.Lattice
@@ -65,11 +66,12 @@ func (st *Stage) release(w *worker) {
 // The lattice has a position for each token.
 func (w *worker) decode(d *Doc, tokens []Span) (l Lattice, err error) {
 	w.doc = d
-	if r := &w.run; r.next < len(r.instances) && w.instance != &r.instances[r.next] {
-		w.instance = &r.instances[r.next]
-	} else if err := w.show(w.instance, d, tokens); err != nil {
-		return nil, err
+	if !w.isShown {
+		if err := w.show(w.instance, d, tokens); err != nil {
+			return nil, err
+		}
 	}
+	w.isShown = false // constraints change the scores, so a second decoding starts afresh
 	if w.instance.Len() == len(tokens) {
 		l, err = w.best(w.allowed)
 	} else {

@@ -7,7 +7,6 @@ type run struct {
 	size      int
 	// instances has what the scorer sees of each sequence, if it expects them.
 	instances []Instance
-	next      int
 }
 
 type sequence struct {
@@ -24,6 +23,7 @@ const (
 // eachSequence visits those of some documents, which the worker is to decode in turn.
 func (p *Pipeline) eachSequence(w *worker, docs []*Doc, visit func(d *Doc, tokens []Span) error) error {
 	r := &w.run
+	defer w.endRun() // even if a caller's feature panics, since the worker goes back to its pool
 	for _, d := range docs {
 		for tokens := range d.sequences(w.Stage) {
 			const hugeToken = 64 // bytes, which count as one more
@@ -41,22 +41,32 @@ func (p *Pipeline) eachSequence(w *worker, docs []*Doc, visit func(d *Doc, token
 	return w.finishRun(visit)
 }
 
-func (w *worker) finishRun(visit func(d *Doc, tokens []Span) error) (err error) {
+func (w *worker) finishRun(visit func(d *Doc, tokens []Span) error) error {
 	r := &w.run
 	w.expectRun()
-	for r.next = 0; r.next < len(r.sequences) && err == nil; r.next++ {
-		err = visit(r.sequences[r.next].doc, r.sequences[r.next].tokens)
+	for i, s := range r.sequences {
+		if w.isShown = i < len(r.instances); w.isShown {
+			w.instance = &r.instances[i]
+		}
+		if err := visit(s.doc, s.tokens); err != nil {
+			return err
+		}
 	}
+	w.endRun()
+	return nil
+}
+
+func (w *worker) endRun() {
+	r := &w.run
 	for _, s := range r.sequences {
 		s.doc.dropLayers()
 	}
 	for i := range r.instances {
 		r.instances[i].release()
 	}
-	w.instance = &w.own
+	w.instance, w.isShown = &w.own, false
 	clear(r.sequences)
 	*r = run{sequences: r.sequences[:0], instances: r.instances[:0]}
-	return err
 }
 
 // expectRun has the scorer score all the run, if it can. Any fault will be met again.

@@ -10,7 +10,7 @@ import (
 // affixes hold the prefixes of the last word that was asked for one. Several macros ask
 // in turn, and each prefix or suffix then takes no loop, whose end could not be predicted.
 type affixes struct {
-	word     keys.Term
+	word     []byte
 	prefixes []prefix // of no character, of one, and so on
 }
 
@@ -20,7 +20,7 @@ type prefix struct {
 }
 
 func (a *affixes) of(word value) []prefix {
-	if word.Term == a.word {
+	if word.text == string(a.word) && len(a.prefixes) > 0 {
 		return a.prefixes
 	}
 	prefixes, n, key := vec.Resize(&a.prefixes, len(word.text)+1), 0, uint64(0)
@@ -32,7 +32,8 @@ func (a *affixes) of(word value) []prefix {
 		key = keys.Extend(key, uint64(word.text[i]))
 	}
 	prefixes[n] = prefix{len(word.text), key}
-	a.word, a.prefixes = word.Term, prefixes[:n+1]
+	a.word = append(a.word[:0], word.text...)
+	a.prefixes = prefixes[:n+1]
 	return a.prefixes
 }
 

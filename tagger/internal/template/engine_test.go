@@ -158,7 +158,7 @@ func TestARunScoresAsItsSentencesDoAlone(t *testing.T) {
 
 func TestAnAffixHasTheTermOfItsText(t *testing.T) {
 	e := new(Templates).NewExpander(Resources{}, WordTags{})
-	for _, word := range []string{"", "a", "dogs", "é研a究", "", strings.Repeat("書x", 40)} {
+	for _, word := range []string{"", "a", "b", "dogs", "é研a究", "", strings.Repeat("書x", 40)} {
 		runes := []rune(word)
 		for _, length := range []int{1, 2, 5, 70} {
 			n := min(length, len(runes))

@@ -47,11 +47,12 @@ func (e *Expander) LoadRun(sentences [][]layer.Column) (starts []int) {
 // spread moves the offsets of each sentence's tokens to its position, and fills the gap before it.
 func (e *Expander) spread(c *typeCache) {
 	reach := e.templates.reach
-	offsets, end := e.types[c.base].offsets[reach:], e.n
+	offsets, gap, end := e.types[c.base].offsets[reach:], 2*reach, e.n
 	for i := len(e.starts) - 1; i > 0; i-- {
 		start := e.starts[i]
-		copy(offsets[start:end], offsets[start-2*reach*i:])
-		end = start - 2*reach
+		firstToken := start - i*gap
+		copy(offsets[start:end], offsets[firstToken:])
+		end = start - gap
 		for k := range reach {
 			offsets[end+k] = uint32((reach + k) * c.size)
 			offsets[end+reach+k] = uint32(k * c.size)
