@@ -18,6 +18,7 @@ const unknown = "_"
 // A build knows where the data and the cache are.
 type build struct {
 	corpora, cache, lac, python, unihan string
+	hasProgram                          bool
 }
 
 // gold returns the sentences of files among the corpora, each counting weight times.
@@ -39,6 +40,11 @@ func (b *build) labelled(weight float64, names ...string) (all []corpus.Sentence
 		all = append(all, read(b.labelledPath(name+".tsv"), corpus.Options{Format: corpus.Columns}, weight)...)
 	}
 	return all
+}
+
+// written is like labelled, for a file of spans.
+func (b *build) written(weight float64, name string) []corpus.Sentence {
+	return read(b.labelledPath(name+".jsonl"), corpus.Options{Format: corpus.Spans}, weight)
 }
 
 func (b *build) labelledPath(name string) string { return filepath.Join(b.cache, "labelled", name) }
@@ -66,10 +72,13 @@ func (b *build) label(job, last string) {
 	}
 }
 
-// program builds the command as the checkout now has it.
+// program builds the command as the checkout now has it, once.
 func (b *build) program() string {
 	path := must(filepath.Abs(filepath.Join(b.cache, "tagger")))
-	run("go", "build", "-C", "..", "-o", path, "./cmd/tagger")
+	if !b.hasProgram {
+		run("go", "build", "-C", "..", "-o", path, "./cmd/tagger")
+		b.hasProgram = true
+	}
 	return path
 }
 

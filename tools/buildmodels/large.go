@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -41,7 +40,7 @@ const shardTexts = 2000
 
 // taught returns the first texts, up to so many characters, with the entities that a large model finds.
 func (b *build) taught(language string, texts []string, characters int, weight float64) (all []corpus.Sentence) {
-	program, done := sync.OnceValue(b.program), 0
+	done := 0
 	for shard := range slices.Chunk(texts, shardTexts) {
 		if done >= characters {
 			break
@@ -52,7 +51,7 @@ func (b *build) taught(language string, texts []string, characters int, weight f
 		if !exists(path) {
 			check(os.MkdirAll(filepath.Dir(path), 0o777))
 			check(os.WriteFile(path+".txt", []byte(text), 0o666))
-			run(program(), "entities", "--quiet", "--model", b.largeModel(language), "--output", path, path+".txt")
+			run(b.program(), "entities", "--quiet", "--model", b.largeModel(language), "--output", path, path+".txt")
 			check(os.Remove(path + ".txt"))
 			log.Printf("%s-large: %d of %d characters", language, done, characters)
 		}

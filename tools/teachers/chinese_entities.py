@@ -10,7 +10,7 @@ from pathlib import Path
 import dictionaries
 from cache import write
 from columns import Rows, parse_rows, read_columns, read_lines, read_text, write_columns
-from entities import as_rows, names_in, to_labels
+from entities import Entity, as_rows, names_in, to_labels
 from grammar import Grammar
 
 # How many sentences of each source the teachers vote on. Wikipedia has its gold ones.
@@ -18,13 +18,18 @@ VOTED = {"news": 3200, "kdconv": 700, "crosswoz": 200, "laws": 250, "tatoeba": 9
 WRITTEN = 40_000
 WRITTEN_A_PASS = 2600
 # The small model needs more: it takes any strange word for a person, and whatever stands in a firm's place for a firm.
-TITLES, REMARKS = 20_000, 15_000
-SURNAMES = 150
+TITLES, REMARKS, MENTIONS, DEALS = 50_000, 15_000, 16_000, 5_000
+SURNAMES, ENDINGS = 150, 120
 LATIN = "0-9A-Za-zÀ-ÿ０-９Ａ-Ｚａ-ｚ"
 TOKEN = re.compile(rf"[{LATIN}]+(?:\.[0-9]+)?|\S")  # near enough to how the product splits for zh-large
 CHARACTER = re.compile(r"\S")
 HAN_NAME = re.compile("[一-鿿]{2,4}")
 LATIN_NAME = re.compile("[A-Z][A-Za-z]{2,9}")
+ORGANISATION = re.compile(
+    r"\b(Group|(?i:company|corporation|corp|inc|ltd|brand|manufacturer|conglomerate|retailer|(?<!mountain )(?<!island )chain|platform|"
+    r"airlines?|airways|bank|university|college|ministry|agency|club|team|party|organi[sz]ation|association|council|commission|"
+    r"committee|institute|bureau|administration))\b")
+LIFETIME = re.compile(r"\(\D{0,8}\d{3,4} ?[-–]")
 
 
 def label(corpora: Path, labelled: Path, sentences: Callable[[str], list[str]], vote: Callable[[list[str]], list[list[str]]]) -> None:
@@ -37,12 +42,7 @@ def label(corpora: Path, labelled: Path, sentences: Callable[[str], list[str]], 
     written = [grammar.write() for _ in range(WRITTEN)]
     write_columns(labelled / "zh-entities-uner.tsv", map(spelt, gold))
     write_columns(labelled / "zh-entities-uner-dev.tsv", map(spelt, held_out))
-    titles = [grammar.write("any title") for _ in range(TITLES)]
-    grammar.choices["firm"] = ["{no firm}"]
-    del grammar.types["firm"]
-    remarks = [grammar.write("any remark") for _ in range(REMARKS)]
-    records = (json.dumps({"text": text, "label": found}) + "\n" for text, found in written + titles + remarks)
-    write(labelled / "zh-entities-written.jsonl", "".join(records))
+    write_for_small_model(labelled, grammar, written)
 
     chance.shuffle(voted)
     traditional = {ord(new): chr(old) for old, new in dictionaries.simplifier(corpora).items()}
@@ -52,6 +52,21 @@ def label(corpora: Path, labelled: Path, sentences: Callable[[str], list[str]], 
         chosen = [[(word.translate(traditional), label) for word, label in rows] if chance.random() < 0.06 else rows for rows in chosen]
         # A user's corpus of characters has each letter apart.
         write_columns(labelled / f"zh-adapter-{number}.tsv", (spelt(rows) if chance.random() < 0.1 else rows for rows in chosen))
+
+
+def write_for_small_model(labelled: Path, grammar: Grammar, written: list[tuple[str, list[Entity]]]) -> None:
+    """Each file has a weight of its own. It changes the grammar."""
+
+    def save(name: str, sentences: list[tuple[str, list[Entity]]]) -> None:
+        write(labelled / f"zh-entities-{name}.jsonl", "".join(json.dumps({"text": text, "label": found}) + "\n" for text, found in sentences))
+
+    save("titles", [grammar.write("any title") for _ in range(TITLES)])
+    save("mentions", [grammar.write("any mention") for _ in range(MENTIONS)])
+    grammar.choices["firm"] = ["{plain firm}"]
+    deals = [grammar.write("deal") for _ in range(DEALS)]
+    grammar.choices["firm"] = ["{no firm}"]
+    del grammar.types["firm"]
+    save("written", written + deals + [grammar.write("any remark") for _ in range(REMARKS)])
 
 
 def read_gold(corpora: Path, split: str) -> list[Rows]:
@@ -65,6 +80,14 @@ def spelt(rows: Rows) -> Rows:
 
 def cut(rows: Rows, token: re.Pattern[str]) -> Rows:
     return [(part, label.replace("B-", "I-") if at else label) for word, label in rows for at, part in enumerate(token.findall(word))]
+
+
+def listed_organisations(corpora: Path) -> list[str]:
+    """Those words of CC-CEDICT that are only names, and whose first sense is a company or the like."""
+    entries = dictionaries.cedict_entries(corpora)
+    common = {word for _, word, rest in entries if rest[1].islower()}
+    senses = ((word, rest.split("/")[1]) for _, word, rest in entries if len(word) > 1 and word not in common)
+    return [word for word, sense in senses if ORGANISATION.search(sense) and not LIFETIME.search(sense)]
 
 
 def business_grammar(corpora: Path, gold: list[Rows], english: list[Rows]) -> Grammar:
@@ -81,17 +104,23 @@ def business_grammar(corpora: Path, gold: list[Rows], english: list[Rows]) -> Gr
     people = [name for name in dictionaries.thuocl(corpora, "lishimingren") if HAN_NAME.fullmatch(name) and len(name) < 4]
     people += [name for name in names_in(gold, "PER", "") if len(name) == 3]
     surnames = Counter(name[0] for name in people if "surname" in meanings.get(name[0], "")).most_common(SURNAMES)
+    brands = sorted(name for name in names if HAN_NAME.fullmatch(name) and name not in meanings)
+    family, foreign = dict(surnames), set("".join(name for name in names_in(gold, "PER", "") if "·" in name))
+    endings = Counter(name[2:] for name in brands if len(name) == 4 and name[2:] in meanings).most_common(ENDINGS)
     return Grammar("zh", {
         "known person": names_in(gold, "PER", ""),
         "surname": [surname for surname, count in surnames for _ in range(count)],
-        "given": [name[1:] for name in people if name[0] in dict(surnames) and name[1:] not in meanings],
+        "given": [name[1:] for name in people if name[0] in family and name[1:] not in meanings],
         "known place": [name for name in names_in(gold, "LOC", "") if HAN_NAME.fullmatch(name)],
         "province": [place[:-1] for place in places if place.endswith("省")],
         "city": cities + 20 * ["北京", "上海", "深圳", "广州", "杭州", "成都"],
         "district": [place for place in places if place[-1] in "区县" and len(place) < 5],
         "town": [place for place in places if place.endswith(("镇", "街道")) and len(place) < 6],
         "known organisation": [name for name in names_in(gold, "ORG", "") if len(name) > 3],
-        "brand": sorted(name for name in names if HAN_NAME.fullmatch(name) and name not in meanings),
+        "brand": brands,
+        "personal brand": [name for name in brands if name[0] in family and len(name) < 4 or foreign.issuperset(name)],
+        "ending": [ending for ending, _ in endings],
+        "listed organisation": listed_organisations(corpora),
         "latin name": [name for name in names_in(english, "ORG", " ") if LATIN_NAME.fullmatch(name)],
         "word": [word for _, word, rest in dictionaries.cedict_entries(corpora) if len(word) in (2, 3) and rest[1].islower()],
         "food": terms("food"), "medical": terms("medical"), "software": terms("IT"),
