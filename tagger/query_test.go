@@ -174,3 +174,18 @@ func TestHugeAttributeValueIsRefused(t *testing.T) {
 	s := &corpus.Sentence{Words: []string{"x"}, Attributes: [][]corpus.Attribute{{{Name: "size", Value: 1e308}, {Name: "size", Value: -1e308}}}}
 	wantError(t, errorOf(trained("attributes").Label(s, Query{})), "size", "limit")
 }
+
+func TestAFeatureThatPanicsHarmsNoLaterCall(t *testing.T) {
+	word := Feature{Name: "word", State: func(s *corpus.Sentence, i int, emit func(string, float64)) {
+		if s.Words[i] == "boom" {
+			panic("boom")
+		}
+		emit(s.Words[i], 1)
+	}}
+	m := train(slash("an/X ox/Y", "ox/Y an/X"), Options{Features: []Feature{word}})
+	func() {
+		defer func() { equal(t, "panic", recover(), "boom") }()
+		m.Tag("an an boom")
+	}()
+	equal(t, "tags", written(must(m.Tag("ox an ox an ox"))), "ox/Y an/X ox/Y an/X ox/Y")
+}

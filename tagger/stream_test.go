@@ -13,8 +13,6 @@ import (
 	"github.com/seqtag/seqtag/tagger/en"
 	"github.com/seqtag/seqtag/tagger/tokenize"
 	"github.com/seqtag/seqtag/tagger/zh"
-
-	"github.com/seqtag/seqtag/corpus"
 )
 
 func ExampleStream() {
@@ -172,19 +170,4 @@ func TestParagraphsKeepOffsetsWhereverTheTextIsWrapped(t *testing.T) {
 			t.Errorf("width %d: the tokens differ or are misplaced", width)
 		}
 	}
-}
-
-func TestAFeatureThatPanicsHarmsNoLaterCall(t *testing.T) {
-	word := Feature{Name: "word", State: func(s *corpus.Sentence, i int, emit func(string, float64)) {
-		if s.Words[i] == "boom" {
-			panic("boom")
-		}
-		emit(s.Words[i], 1)
-	}}
-	m := train(slash("an/X ox/Y", "ox/Y an/X"), Options{Features: []Feature{word}})
-	func() {
-		defer func() { equal(t, "panic", recover(), "boom") }()
-		m.Tag("an an boom")
-	}()
-	equal(t, "tags", written(must(m.Tag("ox an ox an ox"))), "ox/Y an/X ox/Y an/X ox/Y")
 }
