@@ -33,7 +33,7 @@ func TestValuesBesideNames(t *testing.T) {
 		{choosing(t, ""), "张三 13800138000", "张三/PER"},
 		{choosing(t, "all"), "北京2024年3月5日电", "北京/LOC 2024年3月5日/DATE"},
 		{choosing(t, "PHONE"), "张三\u200b138\u200b00138000", "138\u200b00138000/PHONE"},
-		{choosing(t, "all"), "Theresa May told the Today Media Group on Monday.", "Theresa May/PER Today Media Group/ORG Monday/DATE"},
+		{choosing(t, "all"), "Theresa May left Ruby Tuesday Inc. on Monday.", "Theresa May/PER Ruby Tuesday Inc./ORG Monday/DATE"},
 		{choosing(t, "all"), "卡号4111 1111 1111 1112", ""},
 		{choosing(t, "all", `X=0013`), "电话13800138000", "0013/X"},
 		{choosing(t, "", `QUOTE=“.*”`, `NONE=z*`), "他说“去北京。Then we met Anna.”", "“去北京。Then we met Anna.”/QUOTE"},
