@@ -83,7 +83,6 @@ type constants struct {
 	classes  []value
 	places   []value
 	lexTags  []value
-	clusters []value   // by the number that their index gives
 	tagSets  [][]value // for each tags macro, by the number that its first layer gives
 }
 
@@ -104,9 +103,6 @@ func newConstants(ts *Templates, r Resources, tags WordTags) constants {
 	if words != nil {
 		c.lexTags = make([]value, trie.MaxTags+1) // a forged file may hold any tag
 		copy(c.lexTags, valuesOf(words.Tags()))
-	}
-	if ts.Needs(ClustersResource) {
-		c.clusters = append([]value{c.unknown}, valuesOf(r.classes().Values)...)
 	}
 	for macro := range ts.TagMacros() {
 		c.tagSets = append(c.tagSets, append([]value{c.unknown}, valuesOf(tags.firstLayer(macro).Values)...))
@@ -177,10 +173,14 @@ func probeCluster(e *Expander, _ *field, in value) keys.Probe {
 }
 
 func foundCluster(e *Expander, _ *field, in value, number uint32) value {
+	classes := e.resources.classes()
 	if number == 0 {
-		number = e.findOtherForm(&e.resources.classes().Index, in)
+		number = e.findOtherForm(&classes.Index, in)
 	}
-	return e.clusters[number]
+	if number == 0 {
+		return e.unknown
+	}
+	return valueOf(classes.Values[number-1])
 }
 
 // findOtherForm tries the folded form of a word, and then its other spellings.
